@@ -1,0 +1,80 @@
+"""Adam and SGD over named tensors, with a state that is plain arrays."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+from torch.optim.adam import adam
+from torch.optim.sgd import sgd
+
+from sdne_core.errors import InputError
+
+
+class Optimiser:
+    """Holds `weights` and their moments.
+
+    It calls torch's functional optimisers, since the classes import torch's compiler, which would
+    add seconds to the first step of every process.
+    """
+
+    def __init__(
+        self,
+        weights: dict[str, torch.Tensor],
+        kind: str = "adam",
+        betas: tuple[float, float] = (0.9, 0.999),
+    ) -> None:
+        self.weights, self._kind, self._betas = weights, kind, betas
+        self._tensors = {f"weight.{name}": weight.detach() for name, weight in weights.items()}
+        for name, weight in weights.items():
+            self._tensors[f"mean.{name}"] = torch.zeros_like(weight)
+            if kind == "adam":
+                self._tensors[f"square.{name}"] = torch.zeros_like(weight)
+                self._tensors[f"count.{name}"] = weight.new_zeros((), dtype=torch.float32)
+
+    def step(self, gradients: Mapping[str, torch.Tensor], rate: float, decay: float = 0.0) -> None:
+        """Update the weights that `gradients` names. `decay`·weight is added to each gradient."""
+
+        def group(part: str) -> list:
+            return [self._tensors[f"{part}.{name}"] for name in gradients]
+
+        shared = (group("weight"), list(gradients.values()), group("mean"))
+        if self._kind == "adam":
+            adam(
+                *shared,
+                group("square"),
+                [],
+                group("count"),
+                fused=True,
+                amsgrad=False,
+                beta1=self._betas[0],
+                beta2=self._betas[1],
+                lr=rate,
+                weight_decay=decay,
+                eps=1e-8,
+                maximize=False,
+            )
+        else:
+            sgd(
+                *shared,
+                foreach=False,
+                weight_decay=decay,
+                momentum=0.9,
+                lr=rate,
+                dampening=0.0,
+                nesterov=False,
+                maximize=False,
+            )
+
+    def reset(self) -> None:
+        for tensor in self._tensors.values():
+            tensor.zero_()
+
+    def state(self) -> dict[str, np.ndarray]:
+        return {name: tensor.cpu().numpy() for name, tensor in self._tensors.items()}
+
+    def restore(self, state: Mapping[str, np.ndarray]) -> None:
+        for name, tensor in self._tensors.items():
+            array = state.get(name)
+            if array is None or array.shape != tensor.shape or array.dtype != np.float32:
+                raise InputError(f"The stored weights do not fit these settings ({name}).")
+            tensor.copy_(torch.tensor(array))

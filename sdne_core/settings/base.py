@@ -1,0 +1,134 @@
+"""How a setting is declared. Validation, options, controls and URL parameters derive from it."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Real
+from typing import Any, Self, TypeVar, cast
+
+from sdne_core.errors import InputError
+
+T = TypeVar("T")
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Spec:
+    """One setting. `kind` is int, float, bool, str, or a function that checks a structured value.
+
+    `stops` are the positions of its slider. `unset` is the word for None, where None is allowed.
+    """
+
+    default: Any
+    label: str
+    help: str
+    kind: Callable[[Any], Any]
+    low: float = -math.inf
+    high: float = math.inf
+    choices: tuple[str, ...] = ()
+    stops: tuple[float, ...] = ()
+    unset: str | None = None
+
+    def check(self, name: str, value: Any) -> Any:
+        """The value in its canonical form, from a Python value or from text."""
+        if self.unset and (value is None or str(value).strip().lower() in (self.unset, "")):
+            return None
+        try:
+            return self._convert(value)
+        except (ValueError, TypeError, KeyError, OverflowError) as error:
+            raise InputError(f"{name} must be {self._allowed()}, not {value!r:.60}.") from error
+
+    def text(self, value: Any) -> str:
+        """The value as it is typed on the command line or in a URL."""
+        if value is None:
+            return self.unset or ""
+        if isinstance(value, tuple):
+            return ",".join(map(str, value))
+        return str(value).removesuffix(".0").lower()
+
+    def _convert(self, value: Any) -> Any:
+        if self.kind is bool:
+            return _TRUTHS[str(value).lower()]
+        if self.kind is str:
+            return self.choices[self.choices.index(str(value).lower())]
+        if self.kind not in (int, float):
+            return self.kind(value)
+        number = float(value) if isinstance(value, str | Real) else math.nan
+        if not self.low <= number <= self.high or self.kind(number) != number:
+            raise ValueError
+        return self.kind(number)
+
+    def _allowed(self) -> str:
+        if self.kind is bool:
+            return "true or false"
+        if self.kind is str:
+            return "one of " + ", ".join(self.choices)
+        if self.kind not in (int, float):
+            return str(self.kind.__doc__).rstrip(".")
+        noun = "a whole number" if self.kind is int else "a number"
+        return f"{noun} from {self.low:.10g} to {self.high:.10g}"
+
+
+def setting(default: T, label: str, help: str, **limits: Any) -> T:
+    """Declare a field of a Settings class. `limits` are Spec's; `kind` follows the default."""
+    spec = Spec(default, label, help, **{"kind": type(default), **limits})
+    return cast(T, field(default=default, metadata={"spec": spec}))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Checked on creation. Each value may be given as text, so `cls(**s.changed_text()) == s`."""
+
+    def __post_init__(self) -> None:
+        for name, spec in self.specs().items():
+            object.__setattr__(self, name, spec.check(name, getattr(self, name)))
+
+    @classmethod
+    def specs(cls) -> dict[str, Spec]:
+        return {item.name: item.metadata["spec"] for item in fields(cls)}
+
+    @classmethod
+    def from_values(cls, values: Mapping[str, Any]) -> Self:
+        if unknown := [name for name in values if name not in cls.specs()]:
+            known = ", ".join(cls.specs())
+            raise InputError(f"There is no setting {unknown[0]!r:.60} here. Settings: {known}.")
+        return cls(**values)
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.specs()}
+
+    def text(self) -> dict[str, str]:
+        return {name: spec.text(getattr(self, name)) for name, spec in self.specs().items()}
+
+    def changed_text(self) -> dict[str, str]:
+        """The settings that differ from their defaults, as text."""
+        defaults = type(self)().text()
+        return {name: text for name, text in self.text().items() if text != defaults[name]}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelSettings(Settings):
+    """What every embedding method has."""
+
+    random_state: int | None = setting(
+        0,
+        "Seed",
+        "The same seed gives the same result on one machine.",
+        low=0,
+        high=2**32 - 1,
+        unset="none",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkSettings(ModelSettings):
+    """What every trained network has. A subclass redeclares `epochs` for a default of its own."""
+
+    epochs: int = setting(50, "Epochs", "How long to train.", low=0, high=10_000)
+    device: str = setting(
+        "auto", "Device", "auto takes CUDA where there is one.", choices=("auto", "cpu", "cuda")
+    )
+
+    @property
+    def last_epoch(self) -> int:
+        return self.epochs
