@@ -44,7 +44,7 @@ class Spec:
             return self.unset or ""
         if isinstance(value, tuple):
             return ",".join(map(str, value))
-        return str(value).removesuffix(".0").lower()
+        return value if isinstance(value, str) else str(value).removesuffix(".0").lower()
 
     def _convert(self, value: Any) -> Any:
         if self.kind is bool:
