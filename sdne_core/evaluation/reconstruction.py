@@ -1,0 +1,40 @@
+"""Reconstruction: does the model rank each node's own links above all other nodes?"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from sdne_core.evaluation.ranking import (
+    KS,
+    Ranking,
+    Scorer,
+    mean_average_precision,
+    rank_links,
+    sample_rows,
+)
+from sdne_core.graph import Graph
+
+
+def score_reconstruction(
+    scorer: Scorer, graph: Graph, *, ks: Sequence[int] = KS, seed: int = 0
+) -> Ranking:
+    """MAP, the precision@k curve and AUC of the graph's links among all pairs."""
+    return rank_links(scorer, graph.adjacency, ks=ks, seed=seed)
+
+
+def reconstruction_map(scorer: Scorer, graph: Graph, rows: np.ndarray | None = None) -> float:
+    """MAP alone, in under half the time: over `rows`, or those that score_reconstruction takes."""
+    rows = sample_rows(graph.adjacency) if rows is None else rows
+    return mean_average_precision(scorer, graph.adjacency, rows)
+
+
+def reconstruction_scorers(model: Any) -> dict[str, Scorer]:
+    """Each way in which a fitted model can rank its own graph, by name, its own way first."""
+    own = {"decoder": "decoder_logits", "counts": "shared_neighbours", "cosine": "cosine_scores"}
+    return {name: getattr(model, method) for name, method in own.items() if hasattr(model, method)}
+
+
+def own_scorer(model: Any) -> Scorer:
+    """The decoder where the model has one, common neighbours' counts, or else the cosine."""
+    return next(iter(reconstruction_scorers(model).values()))
