@@ -27,7 +27,7 @@ def tally(scores: np.ndarray, levels: np.ndarray, reached: np.ndarray, tied: np.
             half = np.uint32(span >> 1)
             for i in range(count):
                 places[i] += half * (levels[places[i] + half] <= kept[i])
-            span -= half
+            span -= span >> 1
         for i in range(count):
             reached[places[i]] += 1
             tied[places[i]] += levels[places[i]] == kept[i]

@@ -30,11 +30,11 @@ def reconstruction_map(scorer: Scorer, graph: Graph, rows: np.ndarray | None = N
 
 
 def reconstruction_scorers(model: Any) -> dict[str, Scorer]:
-    """Each way in which a fitted model can rank its own graph, by name, its own way first."""
-    own = {"decoder": "decoder_logits", "counts": "shared_neighbours", "cosine": "cosine_scores"}
-    return {name: getattr(model, method) for name, method in own.items() if hasattr(model, method)}
+    """Each way in which a fitted model can rank its own graph, by name."""
+    ways = {"decoder": "decoder_logits", "cosine": "cosine_scores", "counts": "shared_neighbours"}
+    return {name: getattr(model, method) for name, method in ways.items() if hasattr(model, method)}
 
 
 def own_scorer(model: Any) -> Scorer:
-    """The decoder where the model has one, common neighbours' counts, or else the cosine."""
+    """The decoder where the model has one, or else the cosine."""
     return next(iter(reconstruction_scorers(model).values()))

@@ -26,6 +26,15 @@ class Method:
 METHODS = {
     "sdne": Method("SDNE", "sdne:SDNE", "sdne:SDNESettings"),
     "dhne": Method("DHNE", "dhne:DHNE", "dhne:DHNESettings"),
+    "deepwalk": Method("DeepWalk", "baselines.deepwalk:DeepWalk", "baselines:DeepWalkSettings"),
+    "line": Method("LINE", "baselines.line:LINE", "baselines:LINESettings"),
+    "grarep": Method("GraRep", "baselines.grarep:GraRep", "baselines:GraRepSettings"),
+    "eigenmaps": Method(
+        "Laplacian Eigenmaps", "baselines.eigenmaps:Eigenmaps", "baselines:EigenmapsSettings"
+    ),
+    "neighbours": Method(
+        "Common neighbours", "baselines.neighbours:CommonNeighbours", "baselines:NeighboursSettings"
+    ),
 }
 
 

@@ -1,0 +1,150 @@
+"""What an evaluation reports, and its tables. Importing this loads no torch, sklearn or numba."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+import pandas as pd
+
+from sdne_core.settings.methods import METHODS
+
+UNTRAINED = "untrained"
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`done` rises from 0 to 1 over one method's whole evaluation."""
+
+    method: str
+    text: str
+    done: float
+
+
+@dataclass(frozen=True)
+class Score:
+    """One figure. `metric` is map, auc, precision (at `k`), micro_f1 or macro_f1.
+
+    `share` is of hidden links or of training nodes, `scorer` is what ranked a reconstruction,
+    and `spread` is the standard deviation over splits.
+    """
+
+    method: str
+    task: str
+    metric: str
+    value: float
+    scorer: str = ""
+    k: int | None = None
+    share: float | None = None
+    spread: float | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class MissingLinks:
+    """The rows of `likeliest_links`, best first: `pd.DataFrame(links)` is the table."""
+
+    method: str
+    links: list[dict[str, Any]]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A task, or one share of it, that cannot apply."""
+
+    method: str
+    task: str
+    reason: str
+
+
+Record = Progress | Score | MissingLinks | Skipped
+_KINDS = {"progress": Progress, "score": Score, "missing_links": MissingLinks, "skipped": Skipped}
+
+
+@dataclass(frozen=True)
+class Headline:
+    """A column of the summary, and the fields of the Score that fills it."""
+
+    title: str
+    help: str
+    where: dict[str, Any]
+
+
+HEADLINES = {
+    "decoder_map": Headline(
+        "Decoder MAP",
+        "How well the decoder ranks each node's own links first. Higher is better.",
+        {"task": "reconstruction", "metric": "map", "scorer": "decoder"},
+    ),
+    "cosine_map": Headline(
+        "Cosine MAP",
+        "How well each node's nearest vectors are its own neighbours. Higher is better.",
+        {"task": "reconstruction", "metric": "map", "scorer": "cosine"},
+    ),
+    "link_map": Headline(
+        "Link MAP",
+        "How well each node's hidden links rank first. Higher is better.",
+        {"task": "links", "metric": "map"},
+    ),
+    "link_auc": Headline(
+        "Link AUC",
+        "The chance that a hidden link outranks an unlinked pair. Higher is better; 0.5 is chance.",
+        {"task": "links", "metric": "auc"},
+    ),
+    **{
+        f"link_precision_{k}": Headline(
+            f"Link P@{k}",
+            f"The share of the {k} best-ranked pairs that are hidden links. Higher is better.",
+            {"task": "links", "metric": "precision", "k": k},
+        )
+        for k in (100, 500)
+    },
+    "micro_f1": Headline(
+        "Micro-F1",
+        "The share of labels predicted rightly, learning from half the nodes. Higher is better.",
+        {"task": "classification", "metric": "micro_f1", "share": 0.5},
+    ),
+    "macro_f1": Headline(
+        "Macro-F1",
+        "Like micro-F1, but a small class counts as much as a large one. Higher is better.",
+        {"task": "classification", "metric": "macro_f1", "share": 0.5},
+    ),
+}
+
+
+def method_title(method: str) -> str:
+    """What to call a record's method on screen."""
+    if method in METHODS:
+        return METHODS[method].title
+    return "Untrained network" if method == UNTRAINED else method
+
+
+def to_json(record: Record) -> dict[str, Any]:
+    """Plain values for `json.dumps`, with the record's type under "kind"."""
+    kind = next(name for name, kind in _KINDS.items() if isinstance(record, kind))
+    return {"kind": kind, **asdict(record)}
+
+
+def from_json(values: Mapping[str, Any]) -> Record:
+    return _KINDS[values["kind"]](**{name: values[name] for name in values if name != "kind"})
+
+
+def score_table(records: Iterable[Record]) -> pd.DataFrame:
+    """One row per Score and one column per field. Other records are passed over."""
+    rows = [vars(record) for record in records if isinstance(record, Score)]
+    table = pd.DataFrame(rows, columns=[field.name for field in fields(Score)])
+    texts = dict.fromkeys(("method", "task", "metric", "scorer", "note"), str)
+    return table.astype(texts | {"value": float, "k": "Int64", "share": float, "spread": float})
+
+
+def summary_table(records: Iterable[Record]) -> pd.DataFrame:
+    """One row per method, in order of appearance: "method", then HEADLINES, NaN where absent."""
+    rows: dict[str, dict[str, Any]] = {}
+    for record in records:
+        row = rows.setdefault(record.method, {"method": record.method})
+        if isinstance(record, Score):
+            for name, headline in HEADLINES.items():
+                if headline.where.items() <= vars(record).items():
+                    row[name] = record.value
+    table = pd.DataFrame(rows.values(), columns=["method", *HEADLINES])
+    return table.astype(dict.fromkeys(HEADLINES, float))

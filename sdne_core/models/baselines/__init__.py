@@ -1,0 +1,1 @@
+"""The methods that the SDNE paper compares itself with, behind the same interface."""
