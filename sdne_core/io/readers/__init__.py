@@ -1,0 +1,1 @@
+"""Readers: a file becomes a Table or Links, and then a Graph or a Hypergraph."""

@@ -1,0 +1,197 @@
+"""Text to a Table: the separator, quotes and comments."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from io import StringIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sdne_core.errors import InputError
+from sdne_core.io.readers import limits
+from sdne_core.io.readers.columns import is_column_name
+from sdne_core.io.readers.numbers import matches
+from sdne_core.io.readers.problems import AmbiguousInput, counted
+from sdne_core.io.readers.table import Table
+from sdne_core.settings.reading import SEPARATORS, ReadSettings
+
+# "#tag" may be an id, so only a mark that stands apart is surely a comment.
+_COMMENT = r"^[ \t]*(([#%]+|//)( |\r?$)|[#%][#%!=*-]{2})"
+_ANY_COMMENT = r"^[ \t]*([#%]|// )"
+_KEY = r"^([^\s:,;]+) ?:( +|$)"
+_ATTRIBUTES = r"""[ \t,;|](\{(['"].*)?\})\s*$"""
+_SAMPLE_LINES = 200
+
+
+def split_text(text: str, settings: ReadSettings) -> Table:
+    separator = settings.separator
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
+        separator = separator or ReadSettings(separator=declared[1]).separator
+        text = text[declared.end() :]
+    limits.check_edges(max(text.count("\n"), text.count("\r")))
+    unified = text.replace("\r\n", "\n").replace("\r", "\n")
+    lines = pc.split_pattern(pa.array([unified], pa.large_string()), "\n").flatten()
+    pattern = {None: _COMMENT, True: _ANY_COMMENT, False: "^$"}[settings.comments]
+    comment = _where(lines, pattern)
+    used = np.flatnonzero(~comment & _where(lines, r"\S"))
+    if not len(used):
+        raise InputError("The file holds only comments. If they are data, set comments=false.")
+    preamble = lines[: used[0]].filter(comment[: used[0]])[:_SAMPLE_LINES].to_pylist()
+    table = _split_lines(text, lines.take(used), used + 1, separator, comment)
+    table = replace(table, preamble=tuple(preamble))
+    return table if settings.comments is not None else _drop_marked_comments(table)
+
+
+def _where(lines: pa.Array, pattern: str) -> np.ndarray:
+    return pc.match_substring_regex(lines, pattern).to_numpy(zero_copy_only=False)
+
+
+def _split_lines(
+    text: str, lines: pa.Array, numbers: np.ndarray, separator: str | None, comment: np.ndarray
+) -> Table:
+    sample = lines[:_SAMPLE_LINES]
+    with_attributes = _where(sample, _ATTRIBUTES).mean() > 0.5
+    keyed = len(sample) > 1 and _where(sample[1:], _KEY).mean() > 0.9
+    if with_attributes:
+        sample = pc.replace_substring_regex(sample, _ATTRIBUTES, "")
+    separator = separator or find_separator(sample.to_pylist())
+    mark = SEPARATORS.get(separator, separator)
+    limits.check_cells(text.count(mark) + (text.count("\t") if mark == " " else 0))
+    if keyed:
+        lines = pc.replace_substring_regex(lines, _KEY, "\\1" + mark.replace("\\", "\\\\"))
+    if with_attributes:
+        return replace(_split_attributes(lines, numbers, mark), separator=separator)
+    table = None
+    if not keyed and '"' in text and _where(lines, f'(^|[\\t\\x{{{ord(mark):x}}}]) *"').any():
+        table = _split_quoted(text, mark, comment)
+    if table is None:
+        table = Table.from_lists(_split(lines, mark), numbers)
+    return replace(table, separator=separator, keyed=keyed)
+
+
+def _split(lines: pa.Array, mark: str) -> pa.Array:
+    if mark != " ":
+        return pc.split_pattern(lines, mark)
+    if _where(lines, r"\s#\s").any():
+        lines = pc.replace_substring_regex(lines, r"\s#\s.*", "")
+    return pc.ascii_split_whitespace(pc.utf8_trim_whitespace(lines))
+
+
+def _split_attributes(lines: pa.Array, numbers: np.ndarray, mark: str) -> Table:
+    """networkx's `a b {'weight': 3}`: the ends, then the weight. The text is never evaluated."""
+    weight = r"""^(.*?).\{.*?['"](?i:weight)['"]: *(?:[\w.]+\()?['"]?([^,})'"]*).*\}\s*$"""
+    lines = pc.replace_substring_regex(lines, weight, "\\1" + mark.replace("\\", "\\\\") + "\\2")
+    ends = _split(pc.replace_substring_regex(lines, _ATTRIBUTES, ""), mark)
+    return Table.from_lists(ends, numbers)
+
+
+def _split_quoted(text: str, mark: str, comment: np.ndarray) -> Table | None:
+    """None where the quotes turn out to be part of the ids, as they may be between tabs."""
+    if mark == " ":
+        text = text.replace("\t", " ")
+    elif re.search(f" [{re.escape(mark)}\r\n]| $", text):
+        edge = f"{re.escape(mark)}\r\n"
+        outside = f'((?<![^{edge}]) *+"(?:[^"]|"")*+")|(?<! ) ++(?![^{edge}])'
+        text = re.sub(outside, r"\1", text)
+    first_line = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal first_line
+        for number, line in enumerate(StringIO(text, newline=""), 1):
+            if first_line or not comment[number - 1]:
+                first_line = first_line or number
+                yield line
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        nonlocal first_line
+        for row in csv.reader(lines(), delimiter=mark, skipinitialspace=True, strict=True):
+            yield first_line, row
+            first_line = 0
+
+    try:
+        return Table.from_rows(rows())
+    except csv.Error as error:
+        if mark == "\t":
+            return None
+        raise InputError(
+            f"Line {first_line}: a quoted cell is not closed properly ({error}). Close it, and "
+            "double any quote inside it."
+        ) from error
+
+
+def find_separator(lines: list[str]) -> str:
+    """The separator that parts most lines, and most evenly. Spaces are the last resort."""
+    lines = [re.sub(r'"[^"]*"', "q", line[:20_000]).strip(" ") for line in lines]
+    unmarked = [line for line in lines if not line.startswith(("#", "%"))]
+    lines = unmarked if len(unmarked) > 1 else lines
+    words = [line.split() for line in lines]
+    widths = {
+        name: [line.count(mark) + 1 for line in lines]
+        for name, mark in SEPARATORS.items()
+        if name != "space"
+    }
+    best = max(widths, key=lambda name: sum(_fit(widths[name])))
+    parted, even = _fit(widths[best])
+    spaced, evenly_spaced = _fit([len(row) for row in words])
+    below_title = [width > 1 for width in widths[best]][-int(parted * len(lines) + 0.5) :]
+    if not parted or (
+        parted < min(0.5, spaced) and not (len(below_title) > 1 and all(below_title))
+    ):
+        return "space"
+    if best == "tab":
+        only_numbers = all(re.fullmatch(r"[-+.\d\s]*", line) for line in lines)
+        return "space" if only_numbers and even < 1 or even < evenly_spaced == 1 else "tab"
+    decimal_commas = best == "comma" and all(
+        len(row) == 3 and re.fullmatch(r"[^,]+ -?\d+(,\d+)?", " ".join(row)) for row in words[1:]
+    )
+    return "space" if decimal_commas and "," not in "".join(words[0][:2]) and spaced == 1 else best
+
+
+def _fit(widths: list[int]) -> tuple[float, float]:
+    """The share of lines that are parted, and the share parted into the commonest number."""
+    parted = Counter(width for width in widths if width > 1)
+    return parted.total() / len(widths), max(parted.values(), default=0) / len(widths)
+
+
+def _drop_marked_comments(table: Table) -> Table:
+    """Tell `#a comment` from rows whose first id is a hashtag."""
+    has_mark = matches(table.words.text, r"(?s)[#%].*")
+    marked = has_mark[table.column(0)]
+    if not marked.any():
+        return table
+    rest = table.take(~marked)
+    usual = np.unique((rest if len(rest) > 1 else table).widths)
+    fits = marked & (table.widths >= usual[:1].sum()) & (table.widths <= usual[-1])
+    if table.separator != "space":
+        fits = marked & (table.widths >= min(2, usual[0]))
+    candidates = table.take(fits)
+    numbered = len(rest) > 1 and table.words.numeric[rest.column(0)[1:]].all()
+    tagged = has_mark[candidates.cells(1)[2]].any() or has_mark[rest.cells(1)[2]].any()
+    if tagged and not numbered or len(rest) <= 1 < len(candidates):
+        kept = fits
+    elif numbered or (table.separator == "space" and not rest.counts[candidates.column(1)].any()):
+        kept = np.zeros_like(fits)
+    elif table.separator == "space":
+        raise AmbiguousInput(
+            f"Line {candidates.lines[0]} starts with {candidates.row_text(0)[0][0]} but otherwise "
+            "looks like a link.",
+            {"it is a link": {"comments": "false"}, "it is a comment": {"comments": "true"}},
+        )
+    else:
+        kept = fits
+    kept = kept.copy()
+    top = int((~marked).argmax()) - 1
+    if top >= 0 and fits[top] and any(map(is_column_name, table.row_text(top)[:50])):
+        kept[top] = True  # A header such as "#node1 node2".
+    above = np.flatnonzero(marked[: top + 1] & ~kept[: top + 1])[:_SAMPLE_LINES]
+    preamble = (*table.preamble, *(" ".join(table.row_text(row)) for row in above))
+    result = replace(table.take(~marked | kept), preamble=preamble)
+    if skipped := (marked & ~kept).sum():
+        result = result.noting(f"Skipped {counted(skipped, 'line')} starting with # or %.")
+    if as_data := kept[1:].sum():
+        return result.noting(f"Kept {counted(as_data, 'row')} starting with # or % as data.")
+    return result

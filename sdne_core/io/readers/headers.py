@@ -1,0 +1,236 @@
+"""What stands around a table's data: titles, a line of counts, the header and totals."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from sdne_core.errors import InputError
+from sdne_core.io.readers.columns import is_column_name, named_ends, numbered_ends, plain
+from sdne_core.io.readers.problems import AmbiguousInput, counted, listed
+from sdne_core.io.readers.table import EMPTY, Table, all_distinct, counts_rows
+from sdne_core.settings.reading import SEPARATORS
+
+_MOST_TITLE_ROWS = 20
+_SAMPLE_ROWS = 2_000
+_TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|sum|summe|gesamt|totale?|totaal)\b.{0,20}")
+
+
+def trim(table: Table) -> Table:
+    """The table without the titles above it and the totals and remarks below it."""
+    if not len(table):
+        raise InputError("The table has no rows. It needs one per link, such as: a,b")
+    first, last = _first_row(table), len(table)
+    while last - first > 2 and len(table) - last < 5 and _is_footer(table, last - 1):
+        last -= 1
+    trimmed = table.take(slice(first, last))
+    for rows, where in ((range(first), "above"), (range(last, len(table)), "below")):
+        if rows:
+            shown = listed((" ".join(table.row_text(row)[:9]).strip() for row in rows), 2)
+            trimmed = trimmed.noting(
+                f"Skipped {counted(len(rows), 'line')} {where} the table: {shown}."
+            )
+    margin = 0
+    while first and margin < 9 and not trimmed.column(margin).any():
+        margin += 1
+    return replace(trimmed, starts=trimmed.starts + margin, widths=trimmed.widths - margin)
+
+
+def _first_row(table: Table) -> int:
+    top = table.take(slice(_SAMPLE_ROWS))
+    rows = [top.row_text(row)[:200] for row in range(min(len(top) - 1, _MOST_TITLE_ROWS))]
+    for at, cells in enumerate(rows):
+        if top.widths[at] > top.widths[at + 1] + 1 and top.separator == "space":
+            continue  # A sentence, such as "Links from Paris to Rome".
+        if named_ends(cells) and sum(map(is_column_name, cells)) > 1 and _is_new(top, at):
+            return at
+    usual = np.bincount(top.widths[len(top) // 2 :]).argmax()
+    regular = (top.widths[len(rows) // 2 :] == usual).mean() > 0.7
+    for at, cells in enumerate(rows):
+        if not _is_title(top, at, cells, usual if regular else None):
+            return at
+    return len(rows)
+
+
+def _is_title(top: Table, at: int, cells: list[str], usual: int | None) -> bool:
+    filled = [cell for cell in cells if cell]
+    codes, below = top.row(at), top.take(slice(at + 1, None))
+    if top.words.numeric[codes[codes != EMPTY]].all() or below.width < 2 or top.keyed:
+        return False
+    if not _is_new(top, at):
+        return False
+    numbers_below = top.words.are_numbers(below.take(slice(len(below) // 2, None)).column(0))
+    set_apart = below.lines[0] > top.lines[at] + 1 and (np.diff(below.lines[-4:]) == 1).all()
+    if len(filled) == 1:
+        lone_nodes = (below.widths[len(below) // 2 :] == 1).any()
+        return bool(" " in filled[0] or numbers_below or set_apart or not lone_nodes)
+    if set_apart and (len(cells) != usual or not any(map(is_column_name, cells))):
+        return len(cells) != usual or not numbers_below or top.words.numeric[codes].any()
+    if top.separator == "space" and usual and len(cells) not in (usual, usual - 1):
+        return True
+    header_below = (below.widths[:5] > len(cells)) & ~top.words.numeric[below.column(0)[:5]]
+    return filled[0].endswith(":") or (
+        header_below.any()
+        and any(named_ends(below.row_text(r)[:50]) for r in range(len(below))[:5])
+    )
+
+
+def _is_new(table: Table, at: int) -> bool:
+    """Whether most of a row's words are found in no later row, repeated headers aside."""
+    codes, below = table.row(at), table.take(slice(at + 1, None))
+    copies = (below.column(0) == codes[0]) & (below.column(1) == table.column(1)[at])
+    words = codes[(codes != EMPTY) & ~table.words.numeric[codes]]
+    return not len(words) or (below.take(~copies).counts[words] > 0).mean() < 0.5
+
+
+def _is_footer(table: Table, at: int) -> bool:
+    codes, cells = table.row(at), table.row_text(at)
+    words = [
+        cell
+        for cell, code in zip(cells, codes, strict=True)
+        if cell and not table.words.numeric[code]
+    ]
+    above = table.take(slice(max(1, at - _SAMPLE_ROWS), at))
+    numbered = table.words.are_numbers(above.column(0)[: max(1, len(above) - 5)])
+    if words and _TOTAL.fullmatch(words[0]) and len(words) == 1:
+        short = len(cells) < 2 or not all(cells[:2]) or len(cells) < above.widths.min()
+        odd = (
+            numbered
+            or table.words.numeric[codes[-1]]
+            and not table.words.numeric[above.column(1)].any()
+            and len(cells) == 2
+        )
+        return bool(short or odd) and table.counts[codes[cells.index(words[0])]] == 1
+    if not words or table.counts[codes[0]] > 1 or (above.widths[:-4] == 1).any():
+        return False
+    set_apart = (np.diff(table.lines[max(1, at - 2) : at + 1]) > 1).sum() == 1
+    sentence = len(cells) == 1 and (cells[0].count(" ") > 2 or numbered and " " in cells[0])
+    return bool(above.width > 1 and (sentence or set_apart and (len(cells) == 1 or numbered)))
+
+
+def take_counts(table: Table) -> tuple[Table, int]:
+    """Take off a first line of "nodes edges" or "rows columns edges". Gives the nodes, or 0."""
+    values = table.words.integer[table.row(0)].tolist()
+    if len(table) < 3 or len(values) > 3 or min(values) < 0:
+        return table, 0
+    body = table.take(slice(1, None))
+    ids = np.flatnonzero(np.bincount(np.concatenate([body.column(0), body.column(1)]))[1:]) + 1
+    numbers = table.words.integer[ids]
+    nodes, edges = max(values[:-1] or values), values[-1]
+    exact = nodes == len(ids) or (numbers.min() >= 0 and nodes - numbers.max() in (0, 1))
+    roomy = numbers.min() >= 0 and nodes >= numbers.max()
+    rows_agree = len(body) in (edges, 2 * edges)
+    stands_out = len(values) != np.bincount(body.widths).argmax()
+    could_be_link = not stands_out and np.isin(table.row(0)[:2], ids).all()
+    if len(values) == 1:
+        found, unsure = body.widths.min() > 1 and (exact or rows_agree), False
+    elif len(values) == 3 and not stands_out:
+        found, unsure = (
+            rows_agree and roomy and (values[0] == values[1] or exact and edges > 9),
+            False,
+        )
+    else:
+        found = rows_agree and (exact or roomy and not np.isin(table.row(0), ids).any())
+        unsure = could_be_link and found
+        cut_short = roomy and len(body) > 20 and edges > nodes and numbers.max() < 2 * len(ids)
+        unsure = unsure or (not found and cut_short)
+    if unsure:
+        raise AmbiguousInput(
+            f"Line {table.lines[0]} may give the numbers of nodes and links, or be a link itself. "
+            f"{counted(len(body), 'row')} follow it.",
+            {"it gives the counts": {"header": "true"}, "it is a link": {"header": "false"}},
+        )
+    if not found:
+        return table, 0
+    note = f"Line {table.lines[0]} gives the counts ({' '.join(map(str, values))}) and is no link."
+    declares_nodes = roomy and len(set(values[:-1])) == 1 and nodes <= 2 * len(ids)
+    return body.noting(note), nodes if declares_nodes else 0
+
+
+def take_header(table: Table, header: bool | None, setting: str = "header") -> Table:
+    """Move the first row to `names` if it is a header. `setting` is the override to offer."""
+    if header is not False and (names := _names_in_comment(table)):
+        return replace(table, names=names)
+    if not (_has_header(table, setting) if header is None else header):
+        return table
+    names, body = tuple(table.row_text(0)), table.take(slice(1, None))
+    copies = body.widths == len(names)
+    for column, code in enumerate(table.row(0)[:20]):
+        copies &= body.column(column) == code
+    if copies.any():
+        body = body.take(~copies).noting(f"Skipped {counted(copies.sum(), 'repeated header')}.")
+    if not len(body):
+        raise InputError(f"The table has a header ({listed(names)}) but no rows below it.")
+    one_short = (body.widths == len(names) + 1).mean() > 0.5 and len(names) > 1
+    if one_short and all_distinct(body.column(0)) and _are_row_names(table, body):
+        names = ("", *names)  # R leaves the corner above its row names out.
+    return replace(body, names=names)
+
+
+def _are_row_names(table: Table, body: Table) -> bool:
+    labels = body.column(0)
+    if np.array_equal(labels, table.row(0)) or counts_rows(body, 0):
+        return True
+    return not np.isin(labels, body.column(1)).any() and (body.widths == body.width).all()
+
+
+def _names_in_comment(table: Table) -> tuple[str, ...]:
+    """The header in a last comment such as "# source, target, weight"."""
+    if not table.preamble or any(map(is_column_name, table.row_text(0)[:50])):
+        return ()
+    line = table.preamble[-1].lstrip("#%/ \t")
+    mark = SEPARATORS.get(table.separator or "", table.separator)
+    parts = re.split(r"[,\s]+", line.strip()) if mark in (" ", "\t") else line.split(mark)
+    names = tuple(part.strip() for part in parts)
+    if len(names) != table.width:
+        return ()
+    known = named_ends(names) or numbered_ends(names) or plain(names[0]) in ("id", "index", "node")
+    return names if known else ()
+
+
+def _has_header(table: Table, setting: str) -> bool:
+    words, first, cells = table.words, table.row(0), table.row_text(0)[:5_000]
+    body = table.take(slice(1, None))
+    if len(body) == 0:
+        return all(map(is_column_name, cells))
+    if first[0] == EMPTY and len(first) > 2:
+        return True
+    if np.array_equal(first[1:], body.column(0)) and len(first) > 3:
+        return words.are_numbers(body.cells(1)[2])
+    if np.array_equal(first, body.column(0)) and len(first) > 2:
+        return words.are_numbers(body.cells(1)[2])
+    sample = body.take(slice(_SAMPLE_ROWS))
+    columns = [sample.column(at) for at in range(min(len(first), 30))]
+    if words.numeric[first].all():
+        unnamed = len(first) > 1 and np.array_equal(words.integer[first], np.arange(len(first)))
+        return unnamed and not words.numeric[columns[0]].any() and not body.counts[first[0]]
+    known = sum(map(is_column_name, cells))
+    if known and (named_ends(cells) or known == len(cells)) and _is_new(table, 0):
+        return True
+    recurs = (body.counts[first] > 0) & ~words.numeric[first]
+    is_word = ~words.numeric[first] & ~words.missing[first] & ~recurs
+    above_numbers = [is_word[at] and _mostly_numbers(table, c) for at, c in enumerate(columns)]
+    if any(above_numbers[2:]) or (any(above_numbers) and is_word[:2].all()):
+        return True
+    if recurs.any() or words.numeric[first[:3]].any() or len(first) < 2:
+        return known > 0 and not recurs.any() and is_column_name(cells[0])
+    shape = re.sub(r"\d+", "0", cells[0])
+    if shape != cells[0] and shape in (
+        re.sub(r"\d+", "0", text) for text in words[columns[0][:50]]
+    ):
+        return False
+    if known or named_ends(cells) or numbered_ends(cells):
+        return True
+    # Words that stand nowhere else are no sign of a header where other rows are like that too.
+    alone = (body.counts[columns[0]] == 1) & (body.counts[columns[1]] == 1)
+    if alone.mean() >= 0.2 or table.keyed:
+        return False
+    raise AmbiguousInput(
+        f"Line {table.lines[0]} ({listed(cells, 4)}) may name the columns or be data.",
+        {"it names the columns": {setting: "true"}, "it is data": {setting: "false"}},
+    )
+
+
+def _mostly_numbers(table: Table, codes: np.ndarray) -> bool:
+    present = codes[~table.words.missing[codes]]
+    return bool(len(present) and table.words.numeric[present].mean() > 0.9)

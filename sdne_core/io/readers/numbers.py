@@ -1,0 +1,73 @@
+"""Numbers as people write them, with a decimal point or a decimal comma."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from sdne_core.errors import InputError
+from sdne_core.io.readers.problems import AmbiguousInput
+
+MISSING = r"(?i)(|n/?a|nan|null|none|#n/a|<na>|\\n|[-–—.?])"
+LOOKS_NUMERIC = (
+    "(?i)[-+−]?[$€£]?([0-9][0-9.,'’\u00a0\u202f]*( [0-9]{3}[.,0-9]*)*|[.,][0-9]+)"
+    "(e[-+]?[0-9]+)?[ \u00a0]?[%$€£]?"
+)
+_DECORATION = "[ '’\u00a0\u202f$€£%]"
+_MARKS = {"point": (".", ","), "comma": (",", ".")}
+
+
+def texts(values: object) -> pd.Series:
+    return pd.Series(values, dtype="string[pyarrow]")
+
+
+def matches(cells: pd.Series, pattern: str) -> np.ndarray:
+    return cells.str.fullmatch(pattern).to_numpy(bool, na_value=False)
+
+
+def parse_numbers(cells: pd.Series, decimal: str | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's value (NaN for none), and which cells are neither a number nor missing.
+
+    One decimal mark holds for all cells: the one given, or the one that reads more of them.
+    """
+    bare = cells.str.replace(_DECORATION, "", regex=True).str.replace("−", "-")
+    numeric = matches(cells, LOOKS_NUMERIC)
+    values = _values(bare, numeric, decimal or "point")
+    if decimal is None and bare.str.contains(",", regex=False).any():
+        other = _values(bare, numeric, "comma")
+        lead = np.isnan(values).sum() - np.isnan(other).sum()
+        if lead > 0:
+            values = other
+        elif lead == 0 and (differ := np.abs(values - other) > 0).any():
+            raise AmbiguousInput(
+                f"The number {cells.iloc[differ.argmax()]!r:.40} can be read in two ways.",
+                {
+                    "the comma marks decimals": {"decimal": "comma"},
+                    "the comma groups thousands": {"decimal": "point"},
+                },
+            )
+    values[cells.str.endswith("%").to_numpy(bool)] /= 100
+    return values, np.isnan(values) & ~matches(cells, MISSING)
+
+
+def parse_weights(cells: pd.Series, decimal: str | None, place: Callable[[int], str]) -> np.ndarray:
+    """Weights, NaN where missing. `place` says where the cell at a position stands in the file."""
+    values, unreadable = parse_numbers(cells, decimal)
+    if unreadable.any():
+        at = int(unreadable.argmax())
+        raise InputError(
+            f"{place(at)}: the weight {cells.iloc[at]!r:.40} is not a finite number written like "
+            "the others. Correct it, choose another weight column, or set weight=none."
+        )
+    return values
+
+
+def _values(bare: pd.Series, numeric: np.ndarray, decimal: str) -> np.ndarray:
+    mark, group = _MARKS[decimal]
+    whole = f"([0-9]+|[1-9][0-9]{{0,2}}([{group}][0-9]{{3}})+)"
+    number = f"[-+]?({whole}([{mark}][0-9]*)?|[{mark}][0-9]+)([eE][-+]?[0-9]+)?"
+    readable = numeric & matches(bare, number)
+    standard = bare[readable].str.replace(group, "").str.replace(mark, ".")
+    values = np.full(len(bare), np.nan)
+    values[readable] = standard.astype("float64[pyarrow]").to_numpy(float)
+    return np.where(np.isfinite(values), values, np.nan)

@@ -1,0 +1,66 @@
+"""The errors of reading that a front end can answer, and wording that all readers share."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from sdne_core.errors import InputError
+
+
+class AmbiguousInput(InputError):
+    """A file with several readings. `readings` maps each description to the settings for it."""
+
+    def __init__(self, question: str, readings: dict[str, dict[str, str]]) -> None:
+        self.question, self.readings = question, readings
+        choices = "; ".join(f"{text} ({as_options(values)})" for text, values in readings.items())
+        super().__init__(f"{question} Choose one: {choices}.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.question, self.readings)
+
+
+class NotUniform(InputError):
+    """Hyperedges that DHNE cannot take. `read_graph(source, **settings)` expands them."""
+
+    def __init__(self, cause: str, settings: dict[str, str] | None = None) -> None:
+        self.cause, self.settings = cause, settings or {}
+        options = f" with {as_options(self.settings)}" if self.settings else ""
+        super().__init__(
+            f"{cause} DHNE needs one node of each type in every hyperedge, and nothing was cut to "
+            f"fit. Use SDNE on the clique expansion: read the file as a graph{options}."
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.cause, self.settings)
+
+
+@contextmanager
+def parsing(what: str) -> Iterator[None]:
+    """Around a library's parser, which may raise anything at all on a damaged file."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except InputError:
+        raise
+    except Exception as error:
+        detail = " ".join(str(error).split())[:160].rstrip(".") or type(error).__name__
+        raise InputError(
+            f"The file cannot be read as {what}: it is damaged or cut short ({detail}). "
+            "Save or download it again."
+        ) from error
+
+
+def as_options(settings: dict[str, str]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in settings.items())
+
+
+def counted(count: Any, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(texts: Iterable[Any], most: int = 12) -> str:
+    """The first few texts, quoted and cut to length."""
+    shown = [repr(str(text)[:40]) for text in islice(texts, most + 1)]
+    return ", ".join(shown[:most] + ["…"] * (len(shown) > most))
