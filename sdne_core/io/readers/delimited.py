@@ -144,7 +144,7 @@ def find_separator(lines: list[str]) -> str:
         return "space"
     if best == "tab":
         only_numbers = all(re.fullmatch(r"[-+.\d\s]*", line) for line in lines)
-        return "space" if only_numbers and even < 1 or even < evenly_spaced == 1 else "tab"
+        return "space" if (only_numbers and even < 1) or even < evenly_spaced == 1 else "tab"
     decimal_commas = best == "comma" and all(
         len(row) == 3 and re.fullmatch(r"[^,]+ -?\d+(,\d+)?", " ".join(row)) for row in words[1:]
     )
@@ -171,7 +171,7 @@ def _drop_marked_comments(table: Table) -> Table:
     candidates = table.take(fits)
     numbered = len(rest) > 1 and table.words.numeric[rest.column(0)[1:]].all()
     tagged = has_mark[candidates.cells(1)[2]].any() or has_mark[rest.cells(1)[2]].any()
-    if tagged and not numbered or len(rest) <= 1 < len(candidates):
+    if (tagged and not numbered) or len(rest) <= 1 < len(candidates):
         kept = fits
     elif numbered or (table.separator == "space" and not rest.counts[candidates.column(1)].any()):
         kept = np.zeros_like(fits)

@@ -4,10 +4,12 @@ import re
 
 from sdne_core.errors import InputError
 from sdne_core.io.readers.delimited import split_text
+from sdne_core.io.readers.sheets import read_parquet, read_workbook
 from sdne_core.io.readers.source import Content
 from sdne_core.io.readers.table import Table
 from sdne_core.settings.reading import FORMATS, ReadSettings
 
+_PARQUET = b"PAR1\x15"
 _AS_CSV = "Save the links as CSV or .xlsx."
 _REFUSED = {
     rb"\xd0\xcf\x11\xe0": f"an old (.xls) or encrypted Office file. {_AS_CSV}",
@@ -43,7 +45,7 @@ def find_format(content: Content) -> str | None:
         return "npz"
     if data.startswith(b"MATLAB 5.0"):
         return "mat"
-    if content.members or data.startswith(b"PAR1\x15"):
+    if content.members or data.startswith(_PARQUET):
         return None
     start = content.text[:20_000].lstrip()
     flags = re.IGNORECASE | re.DOTALL
@@ -61,4 +63,8 @@ def open_table(content: Content, settings: ReadSettings, role: str = "edge") -> 
     format = find_format(content)
     if format and (settings.format is None or format in ("npz", "mat")):
         raise InputError(f"This file is {FORMATS[format]}, not a table. Save the table as CSV.")
+    if content.members:
+        return read_workbook(content, role)
+    if content.data.startswith(_PARQUET):
+        return read_parquet(content)
     return split_text(content.text, settings)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from sdne_core.errors import InputError
-from sdne_core.io.readers.links import Links
+from sdne_core.io.readers.links import Links, are_positions
 from sdne_core.io.readers.records import Attributes, Records
 from sdne_core.io.readers.source import Content
 from sdne_core.settings.reading import ReadSettings
@@ -30,9 +30,7 @@ def read_gml(content: Content, settings: ReadSettings) -> Links:
         else:
             values.pop("id", None)
             records.add_edge(values.pop("source", None), values.pop("target", None), values)
-    numbered = list(records.nodes) in (
-        [str(first + row) for row in range(len(records.nodes))] for first in (0, 1)
-    )
+    numbered = are_positions(list(records.nodes))
     return records.links(settings, label_as_id="label" if numbered else None)
 
 

@@ -5,18 +5,31 @@ from dataclasses import replace
 from typing import Any
 
 from sdne_core.graph import Graph
-from sdne_core.io.readers.attributes import typed, with_roles
+from sdne_core.io.readers.arrays import read_mat, read_npz
+from sdne_core.io.readers.attributes import typed
 from sdne_core.io.readers.formats import find_format, open_table
 from sdne_core.io.readers.gml import read_gml
+from sdne_core.io.readers.json_graphs import read_json
 from sdne_core.io.readers.layout import find_layout
-from sdne_core.io.readers.links import Links, build_adjacency
-from sdne_core.io.readers.node_table import NodeTable, join_table
+from sdne_core.io.readers.links import Links
+from sdne_core.io.readers.matrix_market import read_matrix_market
+from sdne_core.io.readers.node_table import NodeTable, with_node_table
+from sdne_core.io.readers.pajek import read_pajek
+from sdne_core.io.readers.rules import build_adjacency
 from sdne_core.io.readers.source import Content, Source, load
 from sdne_core.io.readers.table_links import table_links
+from sdne_core.io.readers.xml_graphs import read_gexf, read_graphml
 from sdne_core.settings.reading import FORMATS, ReadSettings
 
 READERS: dict[str, Callable[[Content, ReadSettings], Links]] = {
+    "matrix-market": read_matrix_market,
+    "mat": read_mat,
+    "npz": read_npz,
+    "graphml": read_graphml,
+    "gexf": read_gexf,
     "gml": read_gml,
+    "pajek": read_pajek,
+    "json": read_json,
 }
 
 
@@ -35,10 +48,7 @@ def read_graph(source: Source, nodes: NodeTable | None = None, **settings: Any) 
         nodes=typed(links.nodes, chosen),
         notes=[*content.notes, *links.notes, *notes],
     )
-    if nodes is None:
-        graph = with_roles(graph, chosen, list(graph.nodes))
-    else:
-        graph = join_table(with_roles(graph, ReadSettings(), list(graph.nodes)), nodes, chosen)
+    graph = with_node_table(graph, nodes, chosen)
     return graph.largest_component() if chosen.largest_component else graph
 
 

@@ -20,6 +20,8 @@ def trim(table: Table) -> Table:
     """The table without the titles above it and the totals and remarks below it."""
     if not len(table):
         raise InputError("The table has no rows. It needs one per link, such as: a,b")
+    if table.names:
+        return table
     first, last = _first_row(table), len(table)
     while last - first > 2 and len(table) - last < 5 and _is_footer(table, last - 1):
         last -= 1
@@ -44,7 +46,7 @@ def _first_row(table: Table) -> int:
             continue  # A sentence, such as "Links from Paris to Rome".
         if named_ends(cells) and sum(map(is_column_name, cells)) > 1 and _is_new(top, at):
             return at
-    usual = np.bincount(top.widths[len(top) // 2 :]).argmax()
+    usual = int(np.bincount(top.widths[len(top) // 2 :]).argmax())
     regular = (top.widths[len(rows) // 2 :] == usual).mean() > 0.7
     for at, cells in enumerate(rows):
         if not _is_title(top, at, cells, usual if regular else None):
@@ -94,9 +96,8 @@ def _is_footer(table: Table, at: int) -> bool:
     numbered = table.words.are_numbers(above.column(0)[: max(1, len(above) - 5)])
     if words and _TOTAL.fullmatch(words[0]) and len(words) == 1:
         short = len(cells) < 2 or not all(cells[:2]) or len(cells) < above.widths.min()
-        odd = (
-            numbered
-            or table.words.numeric[codes[-1]]
+        odd = numbered or (
+            table.words.numeric[codes[-1]]
             and not table.words.numeric[above.column(1)].any()
             and len(cells) == 2
         )
@@ -104,14 +105,14 @@ def _is_footer(table: Table, at: int) -> bool:
     if not words or table.counts[codes[0]] > 1 or (above.widths[:-4] == 1).any():
         return False
     set_apart = (np.diff(table.lines[max(1, at - 2) : at + 1]) > 1).sum() == 1
-    sentence = len(cells) == 1 and (cells[0].count(" ") > 2 or numbered and " " in cells[0])
-    return bool(above.width > 1 and (sentence or set_apart and (len(cells) == 1 or numbered)))
+    sentence = len(cells) == 1 and (cells[0].count(" ") > 2 or (numbered and " " in cells[0]))
+    return bool(above.width > 1 and (sentence or (set_apart and (len(cells) == 1 or numbered))))
 
 
 def take_counts(table: Table) -> tuple[Table, int]:
     """Take off a first line of "nodes edges" or "rows columns edges". Gives the nodes, or 0."""
     values = table.words.integer[table.row(0)].tolist()
-    if len(table) < 3 or len(values) > 3 or min(values) < 0:
+    if table.names or len(table) < 3 or len(values) > 3 or min(values) < 0:
         return table, 0
     body = table.take(slice(1, None))
     ids = np.flatnonzero(np.bincount(np.concatenate([body.column(0), body.column(1)]))[1:]) + 1
@@ -121,16 +122,16 @@ def take_counts(table: Table) -> tuple[Table, int]:
     roomy = numbers.min() >= 0 and nodes >= numbers.max()
     rows_agree = len(body) in (edges, 2 * edges)
     stands_out = len(values) != np.bincount(body.widths).argmax()
-    could_be_link = not stands_out and np.isin(table.row(0)[:2], ids).all()
+    could_be_link = not stands_out and bool(np.isin(table.row(0)[:2], ids).all())
     if len(values) == 1:
         found, unsure = body.widths.min() > 1 and (exact or rows_agree), False
     elif len(values) == 3 and not stands_out:
         found, unsure = (
-            rows_agree and roomy and (values[0] == values[1] or exact and edges > 9),
+            rows_agree and roomy and (values[0] == values[1] or (exact and edges > 9)),
             False,
         )
     else:
-        found = rows_agree and (exact or roomy and not np.isin(table.row(0), ids).any())
+        found = rows_agree and (exact or (roomy and not np.isin(table.row(0), ids).any()))
         unsure = could_be_link and found
         cut_short = roomy and len(body) > 20 and edges > nodes and numbers.max() < 2 * len(ids)
         unsure = unsure or (not found and cut_short)
@@ -147,11 +148,13 @@ def take_counts(table: Table) -> tuple[Table, int]:
     return body.noting(note), nodes if declares_nodes else 0
 
 
-def take_header(table: Table, header: bool | None, setting: str = "header") -> Table:
-    """Move the first row to `names` if it is a header. `setting` is the override to offer."""
+def take_header(table: Table, header: bool | None) -> Table:
+    """Move the first row to `names` if it is a header."""
+    if table.names:
+        return table
     if header is not False and (names := _names_in_comment(table)):
         return replace(table, names=names)
-    if not (_has_header(table, setting) if header is None else header):
+    if not (_has_header(table) if header is None else header):
         return table
     names, body = tuple(table.row_text(0)), table.take(slice(1, None))
     copies = body.widths == len(names)
@@ -188,7 +191,7 @@ def _names_in_comment(table: Table) -> tuple[str, ...]:
     return names if known else ()
 
 
-def _has_header(table: Table, setting: str) -> bool:
+def _has_header(table: Table) -> bool:
     words, first, cells = table.words, table.row(0), table.row_text(0)[:5_000]
     body = table.take(slice(1, None))
     if len(body) == 0:
@@ -227,7 +230,7 @@ def _has_header(table: Table, setting: str) -> bool:
         return False
     raise AmbiguousInput(
         f"Line {table.lines[0]} ({listed(cells, 4)}) may name the columns or be data.",
-        {"it names the columns": {setting: "true"}, "it is data": {setting: "false"}},
+        {"it names the columns": {"header": "true"}, "it is data": {"header": "false"}},
     )
 
 

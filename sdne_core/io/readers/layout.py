@@ -1,20 +1,18 @@
-"""What a table holds (edges, an adjacency list, a matrix) and which columns play which role."""
+"""What a table holds (edges, an adjacency list, a matrix)."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
 from sdne_core.errors import InputError
 from sdne_core.io.readers import columns as names
 from sdne_core.io.readers.headers import take_counts, take_header, trim
 from sdne_core.io.readers.problems import AmbiguousInput, listed
-from sdne_core.io.readers.table import EMPTY, Table, all_distinct, counts_rows
+from sdne_core.io.readers.roles import edge_columns, relation_in_middle
+from sdne_core.io.readers.table import Table, all_distinct
 from sdne_core.settings.reading import FORMATS, NONE, TABLE_FORMATS, ReadSettings
 
 _SUFFIXES = {".sif": "sif", ".adjlist": "adjacency-list"}
-_EARLIEST_TIMESTAMP = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +40,15 @@ def find_layout(table: Table, settings: ReadSettings, suffix: str = "") -> Layou
     format = format or ("edges" if settings.source or settings.target else None)
     format = format or ("hyperedges" if settings.columns else None)
     header, declared = settings.header, 0
-    if len(table) and not format and not names.named_ends(table.row_text(0)[:50]):
-        format = _hinted_format(table, suffix)
-    if format in ("sif", "adjacency-list") and header is None and suffix in _SUFFIXES:
-        header = False  # These formats have none.
-    table = table if header is False and format in _SUFFIXES.values() else trim(table)
-    if header is None and format in (None, "edges"):
+    hinted = _hinted_format(table, suffix)
+    if hinted and format in (None, hinted):
+        format, header = hinted, bool(header)  # These formats have no header and no titles.
+    else:
+        table = trim(table)
+    rows = len(table)
+    if header is None and (format in (None, "edges") or table.widths[0] == 1):
         table, declared = take_counts(table)
+    had_counts = len(table) < rows
     table = take_header(table, header)
     if table.width < 2:
         raise InputError(
@@ -56,15 +56,16 @@ def find_layout(table: Table, settings: ReadSettings, suffix: str = "") -> Layou
             "others, but a link needs two. Choose a file of links, or set the separator."
         )
     format = format or _find_format(table)
-    settings = replace(settings, format=format, header=bool(table.names), separator=table.separator)
-    return Layout(
-        table, _edge_columns(table, settings) if format == "edges" else settings, declared
-    )
+    header = None if had_counts else bool(table.names)  # Either value would misread the counts.
+    settings = replace(settings, format=format, header=header, separator=table.separator)
+    return Layout(table, edge_columns(table, settings) if format == "edges" else settings, declared)
 
 
 def _hinted_format(table: Table, suffix: str) -> str | None:
     """The format that the extension names, unless the content speaks against it."""
-    if not len(table) or (suffix == ".sif" and (table.widths == 2).any()):
+    if not len(table) or table.names or all(map(names.is_column_name, table.row_text(0))):
+        return None
+    if suffix == ".sif" and (table.widths == 2).any():
         return None
     if suffix == ".adjlist" and not all_distinct(table.column(0)):
         return None
@@ -92,7 +93,7 @@ def _find_format(table: Table) -> str:
             return _ask_format(table) if even else "adjacency-list"
         return "edges"
     words, widths = table.words, table.widths[table.widths > 1]
-    if widths.min() > 2 and _relation_in_middle(sample):
+    if widths.min() > 2 and relation_in_middle(sample):
         return "edges" if widths.min() == widths.max() else "sif"
     numeric_ids = words.are_numbers(keys)
     if words.are_numbers(rest) and not (numeric_ids and (words.integer[rest] >= 0).all()):
@@ -154,129 +155,3 @@ def _is_matrix(table: Table) -> bool:
     if not table.names:
         return len(table) == table.width - 1 and table.width > 3
     return bool(table.width > 3 and (binary or sparse) and names.weight_column(table.names) is None)
-
-
-def _shared(table: Table, first: int, second: int) -> int:
-    """How many ids two columns have in common."""
-    return len(np.setdiff1d(np.intersect1d(table.column(first), table.column(second)), [EMPTY]))
-
-
-def _relation_in_middle(table: Table) -> bool:
-    if table.words.numeric[table.column(1)].all() or _shared(table, 0, 1) or _shared(table, 1, 2):
-        return False
-    relations, targets = (len(pd.unique(table.column(at))) for at in (1, 2))
-    if table.words.are_numbers(table.column(2)) and not table.words.are_numbers(table.column(0)):
-        return False
-    return _shared(table, 0, 2) > 0 or (relations == 1 < targets)
-
-
-def has_index_column(table: Table) -> bool:
-    """Whether the first column only numbers the rows, as pandas and R write it."""
-    if table.width < 3 or not all_distinct(table.column(0)):
-        return False
-    if table.names:
-        name = names.plain(table.names[0])
-        return name in names.INDEX_NAMES[:2] or (
-            name in names.INDEX_NAMES and counts_rows(table, 0)
-        )
-    return counts_rows(table, 0) and not table.words.numeric[table.column(1)].any()
-
-
-def _edge_columns(table: Table, settings: ReadSettings) -> ReadSettings:
-    columns = table.columns
-    chosen = [names.find_name(columns, name) for name in (settings.source, settings.target) if name]
-    if len(chosen) == 1:
-        others = [at for at in _find_ends(table) if at not in chosen]
-        chosen = [*chosen, others[-1]] if settings.source else [others[0], *chosen]
-    source, target = chosen or _find_ends(table)
-    if source == target:
-        raise InputError(f"{columns[source]!r} is both source and target. Choose two columns.")
-    if settings.weight is None:
-        found = _find_weight(table, source, target)
-        weight = NONE if found is None else columns[found]
-    elif settings.weight.lower() == NONE:
-        weight = NONE
-    else:
-        weight = columns[names.find_name(columns, settings.weight)]
-    return replace(settings, source=columns[source], target=columns[target], weight=weight)
-
-
-def _find_ends(table: Table) -> tuple[int, int]:
-    header = table.names[:200]
-    if ends := names.named_ends(header):
-        times = names.stem(header[ends[0]]) in ("start", "from") and ends[0] > 1
-        if not times or _shared(table, *ends) or not _shared(table, 0, 1):
-            return ends
-    first = int(has_index_column(table))
-    if (ends := names.numbered_ends(header)) and (ends[0] <= first or _shared(table, *ends)):
-        return ends
-    weight = names.weight_column(header)
-    usable = [at for at in range(first, min(table.width, 8)) if at != weight]
-    usable = usable if len(usable) > 1 else [0, 1]
-    _refuse_node_table(table, usable)
-    if len(usable) == 2:
-        return usable[0], usable[1]
-    sample = table.take(slice(20_000))
-    if not header and _relation_in_middle(sample) and not first:
-        return 0, 2
-    words = table.words
-    numeric = [words.are_numbers(sample.column(at)) for at in usable]
-    if not header and all(numeric[:3]) and len(table) > 7 and counts_rows(table, 0):
-        if (
-            _shared(sample, 1, 2)
-            and not all_distinct(table.column(1))
-            and words.integer[table.column(2)].min() >= 0
-        ):
-            _ask_ends(table, [(0, 1), (1, 2)], "The first column may only number the rows.")
-    if _shared(sample, *usable[:2]):
-        return usable[0], usable[1]
-    alike = [
-        (usable[a], usable[b])
-        for a, b in combinations(range(len(usable)), 2)
-        if not numeric[a] and not numeric[b] and _shared(sample, usable[a], usable[b])
-    ]
-    if len(alike) == 1:
-        return alike[0]
-    if alike or (not header and not any(numeric[1:3])):
-        pairs = [(usable[0], usable[1]), *(alike or combinations(usable[:3], 2))]
-        _ask_ends(table, pairs, "Several columns could be the ends of the links.")
-    return usable[0], usable[1]
-
-
-def _refuse_node_table(table: Table, usable: list[int]) -> None:
-    if not table.names or not all_distinct(table.column(0)):
-        return
-    key, *others = map(names.plain, table.names[:3])
-    attributes = {*names.DISPLAY_NAMES, *names.CLASS_NAMES}
-    if key in names.ID_NAMES and attributes.intersection(others[:1]):
-        raise InputError(
-            f"This looks like a node table (columns {listed(table.names)}), not a list of links. "
-            "Give it as the node table, or set the source and target columns."
-        )
-
-
-def _ask_ends(table: Table, pairs: list[tuple[int, int]], question: str) -> None:
-    columns = table.columns
-    readings = {
-        f"{columns[a]} links to {columns[b]}": {"source": columns[a], "target": columns[b]}
-        for a, b in pairs[:6]
-    }
-    raise AmbiguousInput(question, readings)
-
-
-def _find_weight(table: Table, source: int, target: int) -> int | None:
-    words = table.words
-    if table.names and not all(names.is_placeholder(name) for name in table.names):
-        header = ["" if at in (source, target) else name for at, name in enumerate(table.names)]
-        found = names.weight_column(header)
-        if found is None or "weight" in names.plain(header[found]):
-            return found
-        return found if words.numeric[table.column(found)].mean() > 0.5 else None
-    after = max(source, target) + 1
-    if after >= table.width or "unweighted" in "".join(table.preamble[:1]):
-        return None
-    cells = table.column(after)
-    cells = cells[~words.missing[cells]]
-    if not len(cells) or words.numeric[cells].mean() <= 0.5:
-        return None
-    return None if words.integer[cells].min() >= _EARLIEST_TIMESTAMP else after

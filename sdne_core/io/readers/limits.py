@@ -7,6 +7,7 @@ MAX_NODES = 5_000_000
 MAX_EDGES = 20_000_000
 MAX_CELLS = 100_000_000
 MAX_ATTRIBUTES = 2_000
+MAX_TYPES = 20
 
 
 def check_bytes(count: int) -> None:

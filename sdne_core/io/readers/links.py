@@ -1,17 +1,15 @@
-"""Links as a file lists them, and the rules that make one undirected graph of them."""
+"""Links as a file lists them, and how hyperedges and matrices become links."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from sdne_core.errors import InputError
+from sdne_core.graph import TYPE_COLUMN
 from sdne_core.io.readers import limits
 from sdne_core.io.readers.problems import counted
-from sdne_core.settings.reading import NONE, ReadSettings
-
-_FLOAT32 = np.finfo(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,88 +26,6 @@ class Links:
     notes: tuple[str, ...] = ()
 
 
-def build_adjacency(links: Links, settings: ReadSettings) -> tuple[sp.csr_matrix, list[str]]:
-    """The symmetric matrix, and a note for every rule that changed something."""
-    n = len(links.node_ids)
-    limits.check_nodes(n)
-    limits.check_edges(len(links.ends))
-    notes: list[str] = []
-    kept = links.ends[:, 0] != links.ends[:, 1]
-    if loops := (~kept).sum():
-        notes.append(f"Dropped {counted(loops, 'self-loop')}; their nodes stay.")
-    ends, weights = links.ends[kept], np.ones(kept.sum())
-    weighted = False
-    if links.weights is not None and (settings.weight or "").lower() != NONE:
-        weighted = not np.isnan(links.weights).all()
-        if weighted:
-            ends, weights = _usable_weights(ends, links.weights[kept], settings, notes)
-    if not len(ends):
-        raise InputError(
-            " ".join(["The file has no link between two different nodes.", *notes])
-            + " Check the format and the columns."
-        )
-    directed = sp.csr_matrix((weights, tuple(ends.T)), shape=(n, n))
-    adjacency = directed.maximum(directed.T).tocsr()
-    if repeats := len(ends) - directed.nnz:
-        rule = "their weights add up" if weighted else "the graph stays unweighted"
-        notes.append(f"Merged {counted(repeats, 'repeated row')}; {rule}.")
-    if both_ways := directed.nnz - adjacency.nnz // 2:
-        rule = ", with the larger of the two weights" if weighted else ""
-        notes.append(f"{counted(both_ways, 'pair')} listed both ways: one link each{rule}.")
-    if adjacency.data.max() > _FLOAT32.max:
-        raise InputError(f"A weight is above {_FLOAT32.max:.1e}. Rescale them, or set weight=none.")
-    adjacency.data = np.maximum(adjacency.data, _FLOAT32.tiny) if weighted else adjacency.data**0
-    if isolated := (np.diff(adjacency.indptr) == 0).sum():
-        notes.append(f"Kept {counted(isolated, 'node')} without any link.")
-    size = f"{counted(n, 'node')} and {counted(adjacency.nnz // 2, 'link')}"
-    summary = f"{size}, {'weighted' if weighted else 'unweighted'}. Direction is ignored."
-    return adjacency.astype(np.float32), [summary, *notes]
-
-
-def _usable_weights(
-    ends: np.ndarray, weights: np.ndarray, settings: ReadSettings, notes: list[str]
-) -> tuple[np.ndarray, np.ndarray]:
-    if np.isinf(weights).any():
-        raise InputError("A weight is infinite. Correct it, or set weight=none.")
-    missing, zero, negative = np.isnan(weights), weights == 0, weights < 0
-    dropped = np.zeros(len(weights), bool)
-    if negative.any() and settings.negative_weights == "drop":
-        dropped |= negative
-        notes.append(
-            f"Dropped {counted(negative.sum(), 'row')} with a negative weight "
-            "(negative_weights=absolute keeps them)."
-        )
-    elif negative.any():
-        notes.append(f"Ignored the sign of {counted(negative.sum(), 'negative weight')}.")
-    weights = np.abs(weights)
-    if missing.any():
-        notes.append(f"Gave weight 1 to {counted(missing.sum(), 'row')} without one.")
-    if zero.any():
-        rows = f"{counted(zero.sum(), 'row')} of weight 0"
-        if settings.zero_weights == "drop" or not settings.zero_weights and _lists_all_pairs(ends):
-            dropped |= zero
-            notes.append(f"Dropped {rows} (zero_weights=keep makes them links).")
-        else:
-            positive = weights[~dropped & (weights > 0)]
-            weights[zero] = weakest = positive.min() if len(positive) else 1
-            notes.append(
-                f"Kept {rows} as links of the smallest weight, {weakest:.3g} "
-                "(zero_weights=drop drops them)."
-            )
-    weights[missing] = 1
-    return ends[~dropped], weights[~dropped]
-
-
-def _lists_all_pairs(ends: np.ndarray) -> bool:
-    """Whether the rows are a matrix written out in full, in which 0 means no link."""
-    sources, targets, n = (len(pd.unique(ids)) for ids in (*ends.T, ends.ravel()))
-    two_sided = sources + targets == n and min(sources, targets) > 2
-    possible = sources * targets if two_sided else n * (n - 1) // 2
-    if n < 4 or len(ends) < possible:
-        return False
-    return len(np.unique(np.sort(ends).astype(np.int64) @ [ends.max() + 1, 1])) == possible
-
-
 def clique_links(
     node_ids: list[str], hyperedge: np.ndarray, member: np.ndarray, nodes: pd.DataFrame
 ) -> Links:
@@ -124,3 +40,79 @@ def clique_links(
         "linked with the number of hyperedges that they share as the weight."
     )
     return Links(node_ids, np.column_stack([shared.row, shared.col]), shared.data, nodes, (note,))
+
+
+def two_sided(
+    left: list[str],
+    right: list[str],
+    ends: np.ndarray,
+    weights: np.ndarray | None,
+    kinds: list[str],
+) -> Links:
+    """Links from one kind of node to another. `ends` counts from 0 on each side."""
+    note = f"Two kinds of node: {len(left):,} of {kinds[0]!r} and {len(right):,} of {kinds[1]!r}."
+    if not set(left).isdisjoint(right):
+        left = [f"{kinds[0]}:{node}" for node in left]
+        right = [f"{kinds[1]}:{node}" for node in right]
+        note += f" They share ids, so each starts with its kind, as in {left[0]!r:.60}."
+    nodes = pd.DataFrame({TYPE_COLUMN: np.repeat(kinds, [len(left), len(right)])})
+    return Links(left + right, ends + np.array([0, len(left)]), weights, nodes, (note,))
+
+
+def matrix_links(
+    shape: tuple[int, int],
+    ends: np.ndarray,
+    values: np.ndarray,
+    row_ids: list[str] | None = None,
+    column_ids: list[str] | None = None,
+    bipartite: bool | None = None,
+    first_id: int = 0,
+) -> Links:
+    """Links from the cells of a matrix, in which 0 and NaN mean no link."""
+    linked = (values != 0) & ~np.isnan(values)
+    weights = None if (values[linked] == 1).all() else values[linked]
+    links = _name_sides(shape, ends[linked], weights, row_ids, column_ids, bipartite, first_id)
+    if gaps := np.isnan(values).sum():
+        return replace(links, notes=(*links.notes, f"Took {counted(gaps, 'NA cell')} as no link."))
+    return links
+
+
+def _name_sides(
+    shape: tuple[int, int],
+    ends: np.ndarray,
+    weights: np.ndarray | None,
+    row_ids: list[str] | None,
+    column_ids: list[str] | None,
+    bipartite: bool | None,
+    first_id: int,
+) -> Links:
+    """Rows and columns are the same nodes if their names agree. Without names they are numbered."""
+    square = shape[0] == shape[1] and not bipartite
+    limits.check_nodes(shape[0] if square else sum(shape))
+    if square:
+        row_ids, column_ids = row_ids or column_ids, column_ids or row_ids
+    left, right = (
+        ids or [str(number + first_id) for number in range(size)]
+        for ids, size in zip((row_ids, column_ids), shape, strict=True)
+    )
+    if square and (left == right or right == [_r_name(name) for name in left]):
+        return Links(left, ends, weights)
+    common = len(set(left) & set(right))
+    if square and not common and are_positions(left):
+        return Links(right, ends, weights)  # R and pandas number the rows that have no names.
+    numbered = all(name.isdigit() for name in right) and not square
+    if bipartite is False or (not bipartite and not numbered and common > min(shape) / 2):
+        positions, node_ids = pd.factorize(np.array(left + right, object))
+        return Links(list(node_ids), positions[ends + np.array([0, len(left)])], weights)
+    return two_sided(left, right, ends, weights, ["row", "column"])
+
+
+def are_positions(ids: list[str]) -> bool:
+    """Whether these run 0, 1, 2… or 1, 2, 3…"""
+    first = int(ids[:1] == ["1"])
+    return all(node == str(position) for position, node in enumerate(ids, first))
+
+
+def _r_name(name: str) -> str:
+    """The column name that R's read.csv makes of a row name."""
+    return re.sub(r"[^\w.]", ".", name if name[:1].isalpha() else f"X{name}")

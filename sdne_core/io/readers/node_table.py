@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,21 +14,29 @@ from sdne_core.io.readers import limits
 from sdne_core.io.readers.attributes import Nodes, typed, with_roles
 from sdne_core.io.readers.formats import open_table
 from sdne_core.io.readers.headers import take_header, trim
+from sdne_core.io.readers.links import are_positions
 from sdne_core.io.readers.problems import AmbiguousInput, counted, listed
 from sdne_core.io.readers.records import as_cell
 from sdne_core.io.readers.source import Source, load
 from sdne_core.io.readers.table import Table
 from sdne_core.settings.reading import ReadSettings
 
-NodeTable = Source | pd.DataFrame
+NodeTable: TypeAlias = Source | pd.DataFrame
 
 
 def join_nodes(graph: Nodes, table: NodeTable, **settings: Any) -> Nodes:
     """The graph with a node table's columns added. Ids that only the table has are left out."""
-    return join_table(graph, table, ReadSettings.from_values(settings))
+    return _join(graph, table, ReadSettings.from_values(settings))
 
 
-def join_table(graph: Nodes, source: NodeTable, settings: ReadSettings) -> Nodes:
+def with_node_table(graph: Nodes, table: NodeTable | None, settings: ReadSettings) -> Nodes:
+    """A graph fresh from its file, with its node table if any, and its class and name columns."""
+    if table is None:
+        return with_roles(graph, settings, list(graph.nodes))
+    return _join(with_roles(graph, ReadSettings(), list(graph.nodes)), table, settings)
+
+
+def _join(graph: Nodes, source: NodeTable, settings: ReadSettings) -> Nodes:
     notes: list[str] = []
     if isinstance(source, pd.DataFrame):
         frame = _from_frame(source)
@@ -37,10 +45,7 @@ def join_table(graph: Nodes, source: NodeTable, settings: ReadSettings) -> Nodes
     id_column, keys = _match_ids(frame, graph, settings, notes)
     ids = frame.pop(id_column).map(cell_text)
     for name in frame.columns[:1]:
-        numbers_rows = frame[name].tolist() in (
-            [str(r + s) for r in range(len(frame))] for s in (0, 1)
-        )
-        if numbers_rows and names.plain(name) in ("column1", "unnamed0", "index", "x"):
+        if _is_row_number(name, frame[name].tolist()):
             frame = frame.drop(columns=name)
     if isinstance(graph, Hypergraph):
         frame, ids, keys = _within_types(graph, frame, ids, keys, id_column, settings)
@@ -91,7 +96,7 @@ def _from_file(
     limits.check_attributes(table.width, len(table))
     if not table.names and table.width == 2:
         table = replace(table, names=("id", "label"))
-    return table.frame()
+    return table.frame(table.columns)
 
 
 def _label_rows(table: Table) -> pd.DataFrame:
@@ -104,6 +109,8 @@ def _label_rows(table: Table) -> pd.DataFrame:
 
 def _take_node_header(table: Table, graph: NodeSet, header: bool | None) -> Table:
     """The graph's ids settle what the table alone leaves open."""
+    if table.names:
+        return table
     first = table.row_text(0)
     counts = len(first) == 2 and first[0] == str(len(table) - 1) and first[1].isdigit()
     repeated = first[0] in table.words[table.column(0)[1:]]
@@ -143,7 +150,9 @@ def _match_ids(
         ids = pd.Index(frame[name].map(cell_text).unique(), dtype=object)
         # Row numbers and numeric classes match numeric ids by accident, so they must do far better.
         trust = 1 if name == candidates[0] else 0.5
-        if name != candidates[0] and (len(ids) < 0.8 * len(frame) or _is_row_number(name, ids)):
+        if name != candidates[0] and (
+            len(ids) < 0.8 * len(frame) or _is_row_number(name, list(ids))
+        ):
             continue
         for note, keys in spellings.items():
             keys = _respelled(keys, ids)
@@ -159,9 +168,8 @@ def _match_ids(
     return best[1], best[2]
 
 
-def _is_row_number(name: str, ids: pd.Index) -> bool:
-    unnamed = names.plain(name) in ("column1", "unnamed0", "index")
-    return unnamed and all(map(str.isdigit, ids))
+def _is_row_number(name: str, cells: list[str]) -> bool:
+    return names.plain(name) in ("column1", "unnamed0", "index") and are_positions(cells)
 
 
 def _respelled(keys: pd.Index, ids: pd.Index) -> pd.Index:

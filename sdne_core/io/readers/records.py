@@ -27,6 +27,15 @@ class Records:
     edge_values: dict[str, dict[int, Any]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     repeated_nodes: int = 0
+    node_defaults: Attributes = field(default_factory=dict)
+    edge_defaults: Attributes = field(default_factory=dict)
+
+    def set_default(self, kind: str, name: str, value: str) -> None:
+        """The value of an attribute wherever a "node", an "edge" or "all" leave it out."""
+        if kind in ("node", "all"):
+            self.node_defaults[name] = value
+        if kind in ("edge", "all"):
+            self.edge_defaults[name] = value
 
     def add_node(self, node: Any, attributes: Attributes) -> None:
         limits.check_nodes(len(self.nodes) + 1)
@@ -52,7 +61,8 @@ class Records:
             notes.append(
                 f"Added {counted(len(extra), 'node')} that only edges name: {listed(extra, 3)}."
             )
-        nodes = attribute_frame([*self.nodes.values(), *[{}] * (len(node_ids) - declared)])
+        values = [*self.nodes.values(), *[{}] * (len(node_ids) - declared)]
+        nodes = attribute_frame(values, self.node_defaults)
         if label_as_id in nodes:
             labels = nodes[label_as_id].map(cell_text)
             if labels.is_unique and labels.all():
@@ -69,8 +79,10 @@ class Records:
         at = find_name(names, asked, "edge attribute") if asked else weight_column(names)
         weights = None
         if at is not None:
-            values = self.edge_values[names[at]]
-            cells = texts([cell_text(as_cell(values.get(e))) for e in range(len(self.ends) // 2)])
+            values, default = self.edge_values[names[at]], self.edge_defaults.get(names[at], "")
+            cells = texts(
+                [cell_text(as_cell(values.get(e, default))) for e in range(len(self.ends) // 2)]
+            )
             if asked or "weight" in plain(names[at]) or not parse_numbers(cells, "point")[1].any():
                 weights = parse_weights(cells, settings.decimal, lambda edge: f"Edge {edge + 1}")
                 notes.append(f"Weights are the edge attribute {names.pop(at)!r}.")
@@ -96,10 +108,13 @@ def as_cell(value: Any) -> str | tuple[str, ...]:
     return "" if isinstance(value, dict) else cell_text(value)
 
 
-def attribute_frame(records: list[Attributes]) -> pd.DataFrame:
-    names = list(dict.fromkeys(name for record in records for name in record))
+def attribute_frame(records: list[Attributes], defaults: Attributes) -> pd.DataFrame:
+    names = list(dict.fromkeys(name for record in [*records, defaults] for name in record))
     limits.check_attributes(len(names), len(records))
-    cells = {name: [as_cell(record.get(name, "")) for record in records] for name in names}
+    cells = {
+        name: [as_cell(record.get(name, defaults.get(name, ""))) for record in records]
+        for name in names
+    }
     return pd.DataFrame(
         {name: column for name, column in cells.items() if any(column)}, dtype=object
     )

@@ -44,9 +44,13 @@ Source = str | os.PathLike[str] | Upload
 
 @dataclass(frozen=True)
 class Content(Upload):
-    """A file's unpacked bytes. `members` names the parts of a workbook or an .npz."""
+    """A file's unpacked bytes. `members` names the files inside a workbook or an .npz.
+
+    `part` is the sheet or matrix that the user asked for.
+    """
 
     members: tuple[str, ...] = ()
+    part: str | None = None
     notes: tuple[str, ...] = ()
 
     @property
@@ -70,10 +74,11 @@ class Content(Upload):
         return text.lstrip("\ufeff").rstrip("\x1a")
 
 
-def load(source: Source, member: str | None = None, role: str = "edge") -> Content:
-    """The content of a local file or an upload. `member` picks a file from an archive."""
+def load(source: Source, part: str | None = None, role: str = "edge") -> Content:
+    """The content of a local file or an upload. `part` picks a file, sheet or matrix in it."""
     upload = source if isinstance(source, Upload) else _read_file(source)
-    name, data, notes = upload.name, upload.data, ()  # type: str, bytes, tuple[str, ...]
+    name, data = upload.name, upload.data
+    notes: tuple[str, ...] = ()
     for _ in range(_MOST_LAYERS + 1):
         limits.check_bytes(len(data))
         if not data or data.isspace():
@@ -86,13 +91,14 @@ def load(source: Source, member: str | None = None, role: str = "edge") -> Conte
             with parsing("an archive or workbook"):
                 files = _archive_files(data)
                 if _is_document(list(files)):
-                    return Content(name, data, tuple(files), notes)
+                    return Content(name, data, tuple(files), part, notes)
                 useful = [name for name in files if not _NOT_DATA.search(name)]
-                name = choose_part(useful, member, "data file", role)
+                name = choose_part(useful, part if len(useful) > 1 else None, "data file", role)
+                part = None if len(useful) > 1 else part
                 data = _read_bounded(files[name]())
             notes = (f"Read {name!r} from the archive.",)
         else:
-            return Content(name, data, (), notes)
+            return Content(name, data, (), part, notes)
     raise InputError("The file is packed several times over. Unpack it first.")
 
 

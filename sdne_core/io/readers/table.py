@@ -16,7 +16,7 @@ from sdne_core.io.readers.columns import distinct_names
 from sdne_core.io.readers.numbers import LOOKS_NUMERIC, MISSING, matches, parse_weights, texts
 
 EMPTY = 0
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +70,13 @@ class Table:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def from_cells(cls, cells: pa.Array, widths: np.ndarray, lines: np.ndarray) -> "Table":
-        """From all cells in row order. Empty rows, and empty columns on the left, are left out."""
+    def from_cells(
+        cls, cells: pa.Array, widths: np.ndarray, lines: np.ndarray, picks: Any = slice(None)
+    ) -> "Table":
+        """From `cells[picks]` in row order, without empty rows or empty columns on the left."""
         blank = pa.array([""], pa.large_string())
         encoded = pa.concat_arrays([blank, cells.cast(blank.type)]).dictionary_encode()
-        codes = encoded.indices.to_numpy()[1:]
+        codes = encoded.indices.to_numpy()[1:][picks]
         ends = np.cumsum(widths)
         starts = ends - widths
         if not codes.all():
@@ -156,8 +158,8 @@ class Table:
             cells, decimal, lambda at: f"Line {self.lines[rows[(which == at).argmax()]]}"
         )[which]
 
-    def frame(self, most_columns: int | None = None) -> pd.DataFrame:
-        names = self.columns[:most_columns]
+    def frame(self, names: list[str]) -> pd.DataFrame:
+        """The first columns as text, under these names."""
         text = self.words.text.array
         return pd.DataFrame({name: text.take(self.column(at)) for at, name in enumerate(names)})
 

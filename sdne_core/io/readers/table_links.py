@@ -9,11 +9,12 @@ import pandas as pd
 from sdne_core.errors import InputError
 from sdne_core.graph import TYPE_COLUMN
 from sdne_core.io.readers import limits
-from sdne_core.io.readers.columns import ITEM_NAMES, find_name, stem
-from sdne_core.io.readers.layout import Layout, has_index_column
-from sdne_core.io.readers.links import Links, clique_links
+from sdne_core.io.readers.columns import ITEM_NAMES, stem
+from sdne_core.io.readers.layout import Layout
+from sdne_core.io.readers.links import Links, clique_links, matrix_links, two_sided
 from sdne_core.io.readers.numbers import matches
 from sdne_core.io.readers.problems import AmbiguousInput, counted, listed
+from sdne_core.io.readers.roles import hyperedge_columns
 from sdne_core.io.readers.table import EMPTY, Table, all_distinct
 from sdne_core.settings.reading import NONE
 
@@ -69,9 +70,9 @@ def _refuse_overflowing_rows(table: Table) -> None:
     if table.names and longer.any() and (not longer.all() or table.width > table.widths.min()):
         row = int(table.widths.argmax())
         raise InputError(
-            f"Line {table.lines[row]} has {table.widths[row]} cells ({listed(table.row_text(row))}) "
-            f"but the header has {len(table.names)}. Put quotes around cells that contain the "
-            "separator, or name every column."
+            f"Line {table.lines[row]} has {table.widths[row]} cells but the header has "
+            f"{len(table.names)}: {listed(table.row_text(row))}. Put quotes around cells that "
+            "contain the separator, or name every column."
         )
 
 
@@ -113,23 +114,6 @@ def _is_two_sided(layout: Layout, pairs: np.ndarray) -> bool:
     return False
 
 
-def two_sided(
-    left: list[str],
-    right: list[str],
-    ends: np.ndarray,
-    weights: np.ndarray | None,
-    kinds: list[str],
-) -> Links:
-    """Links from one kind of node to another. `ends` counts from 0 on each side."""
-    note = f"Two kinds of node: {len(left):,} of {kinds[0]!r} and {len(right):,} of {kinds[1]!r}."
-    if not set(left).isdisjoint(right):
-        left = [f"{kinds[0]}:{node}" for node in left]
-        right = [f"{kinds[1]}:{node}" for node in right]
-        note += f" They share ids, so each starts with its kind, as in {left[0]!r:.60}."
-    nodes = pd.DataFrame({TYPE_COLUMN: np.repeat(kinds, [len(left), len(right)])})
-    return Links(left + right, ends + np.array([0, len(left)]), weights, nodes, (note,))
-
-
 def _neighbour_lists(layout: Layout) -> Links:
     table, notes = layout.table, []
     keys = table.column(0)
@@ -150,20 +134,25 @@ def _neighbour_lists(layout: Layout) -> Links:
     return Links(node_ids, ends, notes=tuple(notes))
 
 
-def hyperedge_columns(table: Table, wanted: tuple[str, ...] | None) -> list[int]:
-    if wanted is None:
-        return list(range(int(has_index_column(table)), table.width))
-    chosen = [find_name(table.columns, name) for name in wanted]
-    if len(set(chosen)) < len(chosen):
-        raise InputError("A column is chosen twice. Choose each one once.")
-    return chosen
-
-
 def _groups(layout: Layout) -> Links:
-    rows, columns, codes = layout.table.cells()
-    used = np.isin(columns, hyperedge_columns(layout.table, layout.settings.columns))
-    node_ids, members = _numbered(layout.table, codes[used])
-    return clique_links(node_ids, rows[used], members, pd.DataFrame())
+    table, names = layout.table, layout.table.columns
+    rows, columns, codes = table.cells()
+    used = np.isin(columns, hyperedge_columns(table, layout.settings.columns))
+    rows, columns, codes = rows[used], columns[used], codes[used]
+    members, found = pd.factorize(columns * len(table.words.text) + codes)
+    kinds, words = np.divmod(found, len(table.words.text))
+    by_column = layout.settings.bipartite
+    if by_column is None:
+        # User 1 is not movie 1, but member1 and member2 draw on the same people.
+        distinct = len({stem(name).rstrip("0123456789") for name in table.names}) == table.width
+        by_column = distinct and not all_distinct(words[table.words.numeric[words]])
+    if not by_column:
+        node_ids, members = _numbered(table, codes)
+        return clique_links(node_ids, rows, members, pd.DataFrame())
+    limits.check_nodes(len(found))
+    types = [names[kind] for kind in kinds]
+    node_ids = [f"{kind}:{word}" for kind, word in zip(types, table.words[words], strict=True)]
+    return clique_links(node_ids, rows, members, pd.DataFrame({TYPE_COLUMN: types}))
 
 
 def _matrix(layout: Layout) -> Links:
@@ -175,8 +164,7 @@ def _matrix(layout: Layout) -> Links:
     first = int(labelled)
     rows, columns, codes = table.cells(first)
     values = table.weights(codes, rows, layout.settings.decimal)
-    linked = np.nan_to_num(values) != 0
-    ends = np.column_stack([rows[linked], columns[linked] - first])
+    ends = np.column_stack([rows, columns - first])
     row_ids = words[keys] if labelled else None
     column_ids = list(table.names[first:]) or None
     shape = len(table), table.width - first
@@ -186,47 +174,4 @@ def _matrix(layout: Layout) -> Links:
                 f"Each {side} of a matrix needs a name of its own, but one is empty or repeated. "
                 "Correct it, or set format=edges."
             )
-    links = matrix_links(
-        shape, ends, values[linked], row_ids, column_ids, layout.settings.bipartite
-    )
-    if gaps := np.isnan(values).sum():
-        return replace(links, notes=(*links.notes, f"Took {counted(gaps, 'NA cell')} as no link."))
-    return links
-
-
-def matrix_links(
-    shape: tuple[int, int],
-    ends: np.ndarray,
-    weights: np.ndarray | None,
-    row_ids: list[str] | None = None,
-    column_ids: list[str] | None = None,
-    bipartite: bool | None = None,
-    first_id: int = 0,
-) -> Links:
-    """Links from a matrix's non-zero cells. Rows and columns without names are numbered."""
-    square = shape[0] == shape[1] and not bipartite
-    limits.check_nodes(shape[0] if square else sum(shape))
-    if weights is not None and (weights == 1).all():
-        weights = None
-    if square:
-        row_ids, column_ids = row_ids or column_ids, column_ids or row_ids
-    left, right = (
-        ids or [str(number + first_id) for number in range(size)]
-        for ids, size in zip((row_ids, column_ids), shape, strict=True)
-    )
-    if square and (left == right or right == [_r_name(name) for name in left]):
-        return Links(left, ends, weights)
-    if square and left == [str(row + 1) for row in range(len(left))] != right:
-        if set(left).isdisjoint(right):
-            return Links(right, ends, weights)  # R numbers the rows of a matrix that names columns.
-    common = len(set(left) & set(right))
-    numbered = all(name.isdigit() for name in right) and not square
-    if bipartite is False or (not bipartite and not numbered and common > min(shape) / 2):
-        positions, node_ids = pd.factorize(np.array(left + right, object))
-        return Links(list(node_ids), positions[ends + np.array([0, len(left)])], weights)
-    return two_sided(left, right, ends, weights, ["row", "column"])
-
-
-def _r_name(name: str) -> str:
-    """The column name that R's read.csv makes of a row name."""
-    return re.sub(r"[^\w.]", ".", name if name[:1].isalpha() else f"X{name}")
+    return matrix_links(shape, ends, values, row_ids, column_ids, layout.settings.bipartite)

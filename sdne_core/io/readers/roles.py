@@ -1,0 +1,160 @@
+"""Which columns of a table are the source, the target, the weight or a hyperedge."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from sdne_core.errors import InputError
+from sdne_core.io.readers import columns as names
+from sdne_core.io.readers.problems import AmbiguousInput, listed
+from sdne_core.io.readers.table import EMPTY, Table, all_distinct, counts_rows
+from sdne_core.settings.reading import NONE, ReadSettings
+
+_EARLIEST_TIMESTAMP = 100_000_000
+_NOT_NODES = ("weight", "count", "timestamp")
+
+
+def shared_ids(table: Table, first: int, second: int) -> int:
+    """How many ids two columns have in common."""
+    return len(np.setdiff1d(np.intersect1d(table.column(first), table.column(second)), [EMPTY]))
+
+
+def relation_in_middle(table: Table) -> bool:
+    if (
+        table.words.numeric[table.column(1)].all()
+        or shared_ids(table, 0, 1)
+        or shared_ids(table, 1, 2)
+    ):
+        return False
+    relations, targets = (len(pd.unique(table.column(at))) for at in (1, 2))
+    if table.words.are_numbers(table.column(2)) and not table.words.are_numbers(table.column(0)):
+        return False
+    return shared_ids(table, 0, 2) > 0 or (relations == 1 < targets)
+
+
+def has_index_column(table: Table) -> bool:
+    """Whether the first column only numbers the rows, as pandas and R write it."""
+    if table.width < 3 or not all_distinct(table.column(0)):
+        return False
+    if table.names:
+        name = names.plain(table.names[0])
+        return name in names.INDEX_NAMES[:2] or (
+            name in names.INDEX_NAMES and counts_rows(table, 0)
+        )
+    return counts_rows(table, 0) and not table.words.numeric[table.column(1)].any()
+
+
+def edge_columns(table: Table, settings: ReadSettings) -> ReadSettings:
+    columns = table.columns
+    chosen = [names.find_name(columns, name) for name in (settings.source, settings.target) if name]
+    if len(chosen) == 1:
+        others = [at for at in _find_ends(table) if at not in chosen]
+        chosen = [*chosen, others[-1]] if settings.source else [others[0], *chosen]
+    source, target = chosen or _find_ends(table)
+    if source == target:
+        raise InputError(f"{columns[source]!r} is both source and target. Choose two columns.")
+    if settings.weight is None:
+        found = _find_weight(table, source, target)
+        weight = NONE if found is None else columns[found]
+    elif settings.weight.lower() == NONE:
+        weight = NONE
+    else:
+        weight = columns[names.find_name(columns, settings.weight)]
+    return replace(settings, source=columns[source], target=columns[target], weight=weight)
+
+
+def _find_ends(table: Table) -> tuple[int, int]:
+    header = table.names[:200]
+    if ends := names.named_ends(header):
+        times = names.stem(header[ends[0]]) in ("start", "from") and ends[0] > 1
+        if not times or shared_ids(table, *ends) or not shared_ids(table, 0, 1):
+            return ends
+    first = int(has_index_column(table))
+    if (ends := names.numbered_ends(header)) and (ends[0] <= first or shared_ids(table, *ends)):
+        return ends
+    weight = names.weight_column(header)
+    usable = [at for at in range(first, min(table.width, 8)) if at != weight]
+    usable = usable if len(usable) > 1 else [0, 1]
+    _refuse_node_table(table, usable)
+    if len(usable) == 2:
+        return usable[0], usable[1]
+    sample = table.take(slice(20_000))
+    if not header and relation_in_middle(sample) and not first:
+        return 0, 2
+    words = table.words
+    numeric = [words.are_numbers(sample.column(at)) for at in usable]
+    whole_numbers = all(words.integer[sample.column(at)].min() >= 0 for at in (1, 2))
+    numbered = not header and len(table) > 7 and counts_rows(table, 0)
+    if (
+        numbered
+        and whole_numbers
+        and shared_ids(sample, 1, 2)
+        and not all_distinct(table.column(1))
+    ):
+        _ask_ends(table, [(0, 1), (1, 2)], "The first column may only number the rows.")
+    if shared_ids(sample, *usable[:2]):
+        return usable[0], usable[1]
+    alike = [
+        (usable[a], usable[b])
+        for a, b in combinations(range(len(usable)), 2)
+        if not numeric[a] and not numeric[b] and shared_ids(sample, usable[a], usable[b])
+    ]
+    if len(alike) == 1:
+        return alike[0]
+    if alike or (not header and not any(numeric[1:3])):
+        pairs = [(usable[0], usable[1]), *(alike or combinations(usable[:3], 2))]
+        _ask_ends(table, pairs, "Several columns could be the ends of the links.")
+    return usable[0], usable[1]
+
+
+def _refuse_node_table(table: Table, usable: list[int]) -> None:
+    if not table.names or not all_distinct(table.column(0)):
+        return
+    key, *others = map(names.plain, table.names[:3])
+    attributes = {*names.DISPLAY_NAMES, *names.CLASS_NAMES}
+    if key in names.ID_NAMES and attributes.intersection(others[:1]):
+        raise InputError(
+            f"This looks like a node table (columns {listed(table.names)}), not a list of links. "
+            "Give it as the node table, or set the source and target columns."
+        )
+
+
+def _ask_ends(table: Table, pairs: list[tuple[int, int]], question: str) -> None:
+    columns = table.columns
+    readings = {
+        f"{columns[a]} links to {columns[b]}": {"source": columns[a], "target": columns[b]}
+        for a, b in pairs[:6]
+    }
+    raise AmbiguousInput(question, readings)
+
+
+def _find_weight(table: Table, source: int, target: int) -> int | None:
+    words = table.words
+    if table.names and not all(names.is_placeholder(name) for name in table.names):
+        header = ["" if at in (source, target) else name for at, name in enumerate(table.names)]
+        found = names.weight_column(header)
+        if found is None or "weight" in names.plain(header[found]):
+            return found
+        return found if words.numeric[table.column(found)].mean() > 0.5 else None
+    after = max(source, target) + 1
+    if after >= table.width or "unweighted" in "".join(table.preamble[:1]):
+        return None
+    cells = table.column(after)
+    cells = cells[~words.missing[cells]]
+    if not len(cells) or words.numeric[cells].mean() <= 0.5:
+        return None
+    return None if words.integer[cells].min() >= _EARLIEST_TIMESTAMP else after
+
+
+def hyperedge_columns(table: Table, wanted: tuple[str, ...] | None) -> list[int]:
+    if wanted is None:
+        found = list(range(int(has_index_column(table)), table.width))
+        measures = {at for at, name in enumerate(table.names) if names.plain(name) in _NOT_NODES}
+        nodes = [at for at in found if at not in measures]
+        return nodes if len(nodes) > 1 else found
+    chosen = [names.find_name(table.columns, name) for name in wanted]
+    if len(set(chosen)) < len(chosen):
+        raise InputError("A column is chosen twice. Choose each one once.")
+    return chosen

@@ -1,0 +1,98 @@
+"""Excel workbooks and Parquet files as Tables."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from sdne_core.errors import InputError
+from sdne_core.graph import cell_text
+from sdne_core.io.readers import limits
+from sdne_core.io.readers.problems import parsing
+from sdne_core.io.readers.records import as_cell
+from sdne_core.io.readers.source import Content, choose_part
+from sdne_core.io.readers.table import Table
+
+_EXCEL_ROWS = 1_048_576
+
+
+def read_workbook(content: Content, role: str) -> Table:
+    import openpyxl  # It parses through defusedxml, which is a dependency for that reason too.
+
+    if "xl/workbook.xml" not in content.members:
+        raise InputError("This document is not an .xlsx workbook. Save the table as CSV or .xlsx.")
+    with parsing("an Excel workbook"):
+        book = openpyxl.load_workbook(
+            BytesIO(content.data), read_only=True, data_only=True, keep_links=False
+        )
+        filled = [
+            sheet.title
+            for sheet in book.worksheets
+            if content.part or (sheet.sheet_state == "visible" and any(_rows(sheet)))
+        ]
+        name = choose_part(filled, content.part, "sheet with data", role)
+        table = Table.from_rows(_rows(book[name]))
+    return table.noting(f"Read the sheet {name!r}.") if len(filled) > 1 else table
+
+
+def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    sheet.reset_dimensions()  # The stated size is often wrong.
+    seen = 0
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        if number > _EXCEL_ROWS:
+            raise ValueError("more rows than Excel allows")
+        limits.check_cells(seen := seen + len(row))
+        if any(cells := ["" if cell.value is None else _shown(cell) for cell in row]):
+            yield number, cells
+
+
+def _shown(cell: Any) -> str:
+    """A cell as Excel shows it, where that matters to an id: 1 and not 1.0, 007 and not 7."""
+    if isinstance(cell.value, datetime):
+        return str(cell.value).removesuffix(" 00:00:00")
+    text = cell_text(cell.value).strip()
+    if text.isdigit() and re.fullmatch("0{2,30}", cell.number_format):
+        return text.zfill(len(cell.number_format))
+    return text
+
+
+def read_parquet(content: Content) -> Table:
+    import pyarrow.parquet as pq
+
+    with parsing("Parquet"):
+        file = pq.ParquetFile(BytesIO(content.data))
+        about, names = file.metadata, file.schema_arrow.names
+        groups = [about.row_group(at) for at in range(about.num_row_groups)]
+        limits.check_edges(rows := sum(abs(group.num_rows) for group in groups))
+        limits.check_cells(rows * len(names))
+        limits.check_bytes(sum(abs(group.total_byte_size) for group in groups))
+        # Text stays dictionary-encoded, or one long value repeated could fill the memory.
+        stored = pq.ParquetFile(BytesIO(content.data), read_dictionary=names).read(
+            use_threads=False
+        )
+        stored.validate(full=True)
+        words, picks = [""], np.zeros((stored.num_rows, len(names)), np.int32)
+        for at, column in enumerate(stored.columns):
+            values, positions = _distinct(column.combine_chunks())
+            picks[:, at] = np.where(positions < 0, 0, positions + len(words))
+            words += [v if isinstance(v, str) else cell_text(as_cell(v)) for v in values]
+        widths, lines = np.full(len(picks), len(names)), np.arange(1, len(picks) + 1)
+        table = Table.from_cells(pa.array(words, pa.large_string()), widths, lines, picks.ravel())
+    margin = int(table.starts[0]) % len(names) if len(table) else 0
+    return replace(table, names=tuple(names[margin:]))
+
+
+def _distinct(column: pa.Array) -> tuple[list[Any], np.ndarray]:
+    """A column's values, and each cell's position among them (-1 for null)."""
+    if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
+        return column.to_pylist(), np.arange(len(column))
+    encoded = column.dictionary_encode()
+    values = encoded.dictionary
+    if pa.types.is_binary(values.type) or pa.types.is_integer(values.type):
+        values = values.cast(pa.string())
+    return values.to_pylist(), encoded.indices.cast(pa.int64()).fill_null(-1).to_numpy()
