@@ -40,6 +40,7 @@ TRIPLE_CATEGORIES = ("animal", "artifact", "body", "food", "plant", "substance")
 TRIPLE_WORDS_PER_CATEGORY = 150
 IS_A, USAGE = "@", ";u"
 RELATIONS = {"%p": "has part", "#p": "is part of", "%s": "is made of", "#s": "goes into"}
+INHERITED = ("%p", "%s")
 
 
 @dataclass(frozen=True)
@@ -119,10 +120,10 @@ def word_triples(nouns: Nouns) -> list[tuple[str, ...]]:
     for key in nouns.commonest(TRIPLE_CATEGORIES, TRIPLE_WORDS_PER_CATEGORY):
         ancestors = nouns.ancestors(key)
         facts |= {(key, "is a", ancestor) for ancestor in ancestors}
-        for kind in {key, *ancestors} & nouns.senses.keys():
-            for symbol, relation in RELATIONS.items():
-                if nouns.senses[kind].category:
-                    facts |= {(key, relation, to) for to in nouns.senses[kind].targets(symbol)}
+        kinds = [key, *(kind for kind in ancestors if nouns.senses[kind].category)]
+        for symbol, relation in RELATIONS.items():
+            for kind in kinds if symbol in INHERITED else [key]:
+                facts |= {(key, relation, to) for to in nouns.senses[kind].targets(symbol)}
     facts = {
         (key, relation, target)
         for key, relation, target in facts

@@ -33,26 +33,24 @@ def planted_graph(settings: PlantedSettings) -> Graph:
 
 
 def planted_triples(settings: PlantedTriplesSettings) -> Hypergraph:
-    """Triples inside one community, of which an even number of nodes are on its side B.
+    """Groups stand in a ring. Two nodes of a triple share a group, and one is in the next.
 
-    Any two sides occur together equally often, so only a whole triple shows the rule.
+    Pairs show which groups are neighbours, but three nodes of one group, or two ahead of one, have
+    equally likely pairs and are no triple. Every node is equally popular.
     """
-    n, groups = settings.size, 2 * settings.communities
+    n, groups = settings.size, settings.groups
     random = np.random.default_rng(settings.seed)
     count = round(n * settings.mean_degree)
 
-    sides = random.integers(2, size=(count, 3))
-    sides[:, 2] = sides[:, 0] ^ sides[:, 1]
-    group = 2 * random.integers(settings.communities, size=(count, 1)) + sides
+    ahead = random.integers(3, size=(count, 1)) == np.arange(3)
+    group = (random.integers(groups, size=(count, 1)) + ahead) % groups
     # Node i of each type is in group i mod `groups`.
     triples = group + groups * random.integers((n - group + groups - 1) // groups)
-    noisy = random.random(count) < settings.mixing
+    noisy = random.random(count) < settings.noise
     triples[noisy] = random.integers(n, size=(noisy.sum(), 3))
 
     table = pd.DataFrame(triples, columns=TRIPLE_TYPES).drop_duplicates()
     cut = round(0.8 * len(table))
     hypergraph = Hypergraph.from_table(table[:cut], held_out=table[cut:])
-    numbers = map(int, hypergraph.node_ids)
-    names = [f"{number % groups // 2 + 1}{'AB'[number % 2]}" for number in numbers]
-    nodes = hypergraph.nodes.assign(group=names)
+    nodes = hypergraph.nodes.assign(group=np.array(hypergraph.node_ids, int) % groups + 1)
     return replace(hypergraph, nodes=nodes, class_column="group")

@@ -57,30 +57,30 @@ class PlantedSettings(GeneratorSettings):
 @dataclass(frozen=True, kw_only=True)
 class PlantedTriplesSettings(GeneratorSettings):
     size: int = setting(
-        90,
+        120,
         "Nodes per type",
         "How many nodes each of the three types has.",
         low=24,
         high=10_000,
         stops=(30, 60, 90, 120, 180, 300, 600),
     )
-    communities: int = setting(
-        3,
-        "Communities",
-        "A triple stays inside one community. Pairs of nodes reveal that much, but no more.",
-        low=1,
-        high=6,
-        stops=(1, 2, 3, 4, 6),
+    groups: int = setting(
+        6,
+        "Groups",
+        "Groups stand in a ring. Two nodes of a triple share a group, and one is in the next.",
+        low=3,
+        high=24,
+        stops=(3, 4, 5, 6, 8, 12),
     )
     mean_degree: float = setting(
-        30.0,
+        20.0,
         "Triples per node",
         "How densely the pattern is sampled, the held-out fifth included. Lower is harder.",
         low=2,
         high=100,
         stops=(5, 10, 15, 20, 30, 50, 100),
     )
-    mixing: float = setting(
+    noise: float = setting(
         0.02,
         "Noise",
         "The share of triples drawn at random, whatever the pattern.",
