@@ -3,6 +3,7 @@
 from dataclasses import replace
 from io import BytesIO
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,7 @@ def load_arrays(content: Content) -> tuple[dict[str, Any], list[str]]:
     """The arrays of an .npy or .npz file, and a note of any that only unpickling would give."""
     with parsing("a NumPy file"):
         if content.members:
-            archive = np.load(BytesIO(content.data), allow_pickle=False).zip
+            archive = ZipFile(BytesIO(content.data))
             files = {name.removesuffix(".npy"): archive.read(name) for name in content.members}
         else:
             files = {"array": content.data}

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from sdne_core.errors import InputError
 from sdne_core.io.readers import limits
 from sdne_core.io.readers.columns import is_column_name
+from sdne_core.io.readers.networkx_text import ATTRIBUTES, split_networkx
 from sdne_core.io.readers.numbers import matches
 from sdne_core.io.readers.problems import AmbiguousInput, counted
 from sdne_core.io.readers.table import Table
@@ -23,7 +24,7 @@ from sdne_core.settings.reading import SEPARATORS, ReadSettings
 _COMMENT = r"^[ \t]*(([#%]+|//)( |\r?$)|[#%][#%!=*-]{2})"
 _ANY_COMMENT = r"^[ \t]*([#%]|// )"
 _KEY = r"^([^\s:,;]+) ?:( +|$)"
-_ATTRIBUTES = r"""[ \t,;|](\{(['"].*)?\})\s*$"""
+_DOUBLE_COLONS = r"^\w+(::[\w.]+)+$"
 _SAMPLE_LINES = 200
 
 
@@ -37,13 +38,22 @@ def split_text(text: str, settings: ReadSettings) -> Table:
     lines = pc.split_pattern(pa.array([unified], pa.large_string()), "\n").flatten()
     pattern = {None: _COMMENT, True: _ANY_COMMENT, False: "^$"}[settings.comments]
     comment = _where(lines, pattern)
+    marked = _where(lines, _ANY_COMMENT)
+    if settings.comments is None:
+        # Whatever is marked above an opening comment is one too, like networkx's "#script.py".
+        opening = np.flatnonzero(comment & np.logical_and.accumulate(marked))
+        comment[: opening.max(initial=0)] = True
     used = np.flatnonzero(~comment & _where(lines, r"\S"))
     if not len(used):
         raise InputError("The file holds only comments. If they are data, set comments=false.")
     preamble = lines[: used[0]].filter(comment[: used[0]])[:_SAMPLE_LINES].to_pylist()
     table = _split_lines(text, lines.take(used), used + 1, separator, comment)
     table = replace(table, preamble=tuple(preamble))
-    return table if settings.comments is not None else _drop_marked_comments(table)
+    if within := comment[used[0] :].sum():
+        table = table.noting(f"Skipped {counted(within, 'comment line')} among the rows.")
+    if settings.comments is not None:
+        return table
+    return _drop_marked_comments(table, marked)
 
 
 def _where(lines: pa.Array, pattern: str) -> np.ndarray:
@@ -54,17 +64,19 @@ def _split_lines(
     text: str, lines: pa.Array, numbers: np.ndarray, separator: str | None, comment: np.ndarray
 ) -> Table:
     sample = lines[:_SAMPLE_LINES]
-    with_attributes = _where(sample, _ATTRIBUTES).mean() > 0.5
+    if _where(sample, ATTRIBUTES).mean() > 0.3 and not _where(sample[:1], "(?i)source.*target")[0]:
+        return split_networkx(lines, numbers)
+    if separator in (None, "tab") and _where(sample, _DOUBLE_COLONS).all():
+        limits.check_cells(text.count("::"))
+        lines, separator = pc.replace_substring(lines, "::", "\t"), "tab"
     keyed = len(sample) > 1 and _where(sample[1:], _KEY).mean() > 0.9
-    if with_attributes:
-        sample = pc.replace_substring_regex(sample, _ATTRIBUTES, "")
+    if keyed and not separator:
+        separator = "comma" if _where(sample, ",").any() else "space"
     separator = separator or find_separator(sample.to_pylist())
     mark = SEPARATORS.get(separator, separator)
     limits.check_cells(text.count(mark) + (text.count("\t") if mark == " " else 0))
     if keyed:
         lines = pc.replace_substring_regex(lines, _KEY, "\\1" + mark.replace("\\", "\\\\"))
-    if with_attributes:
-        return replace(_split_attributes(lines, numbers, mark), separator=separator)
     table = None
     if not keyed and '"' in text and _where(lines, f'(^|[\\t\\x{{{ord(mark):x}}}]) *"').any():
         table = _split_quoted(text, mark, comment)
@@ -79,14 +91,6 @@ def _split(lines: pa.Array, mark: str) -> pa.Array:
     if _where(lines, r"\s#\s").any():
         lines = pc.replace_substring_regex(lines, r"\s#\s.*", "")
     return pc.ascii_split_whitespace(pc.utf8_trim_whitespace(lines))
-
-
-def _split_attributes(lines: pa.Array, numbers: np.ndarray, mark: str) -> Table:
-    """networkx's `a b {'weight': 3}`: the ends, then the weight. The text is never evaluated."""
-    weight = r"""^(.*?).\{.*?['"](?i:weight)['"]: *(?:[\w.]+\()?['"]?([^,})'"]*).*\}\s*$"""
-    lines = pc.replace_substring_regex(lines, weight, "\\1" + mark.replace("\\", "\\\\") + "\\2")
-    ends = _split(pc.replace_substring_regex(lines, _ATTRIBUTES, ""), mark)
-    return Table.from_lists(ends, numbers)
 
 
 def _split_quoted(text: str, mark: str, comment: np.ndarray) -> Table | None:
@@ -144,7 +148,8 @@ def find_separator(lines: list[str]) -> str:
         return "space"
     if best == "tab":
         only_numbers = all(re.fullmatch(r"[-+.\d\s]*", line) for line in lines)
-        return "space" if (only_numbers and even < 1) or even < evenly_spaced == 1 else "tab"
+        mixed = even < 1 or all(" " in line.partition("\t")[0] for line in lines)
+        return "space" if (only_numbers and mixed) or even < evenly_spaced == 1 else "tab"
     decimal_commas = best == "comma" and all(
         len(row) == 3 and re.fullmatch(r"[^,]+ -?\d+(,\d+)?", " ".join(row)) for row in words[1:]
     )
@@ -157,12 +162,12 @@ def _fit(widths: list[int]) -> tuple[float, float]:
     return parted.total() / len(widths), max(parted.values(), default=0) / len(widths)
 
 
-def _drop_marked_comments(table: Table) -> Table:
-    """Tell `#a comment` from rows whose first id is a hashtag."""
-    has_mark = matches(table.words.text, r"(?s)[#%].*")
-    marked = has_mark[table.column(0)]
+def _drop_marked_comments(table: Table, suspect: np.ndarray) -> Table:
+    """Tell `#a comment` from rows whose first id is a hashtag. `suspect` is per line."""
+    marked = suspect[table.lines - 1]
     if not marked.any():
         return table
+    has_mark = matches(table.words.text, r"(?s)[#%].*")
     rest = table.take(~marked)
     usual = np.unique((rest if len(rest) > 1 else table).widths)
     fits = marked & (table.widths >= usual[:1].sum()) & (table.widths <= usual[-1])

@@ -33,7 +33,7 @@ READERS: dict[str, Callable[[Content, ReadSettings], Links]] = {
 }
 
 
-def read_graph(source: Source, nodes: NodeTable | None = None, **settings: Any) -> Graph:
+def read_graph(source: Source, /, nodes: NodeTable | None = None, **settings: Any) -> Graph:
     """Read a file of links, and join a node table to it by id. `settings` are ReadSettings'.
 
     `graph.notes` says how the file was read, and what was merged or dropped.

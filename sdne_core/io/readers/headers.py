@@ -7,6 +7,7 @@ import numpy as np
 
 from sdne_core.errors import InputError
 from sdne_core.io.readers.columns import is_column_name, named_ends, numbered_ends, plain
+from sdne_core.io.readers.links import are_positions
 from sdne_core.io.readers.problems import AmbiguousInput, counted, listed
 from sdne_core.io.readers.table import EMPTY, Table, all_distinct, counts_rows
 from sdne_core.settings.reading import SEPARATORS
@@ -44,7 +45,9 @@ def _first_row(table: Table) -> int:
     for at, cells in enumerate(rows):
         if top.widths[at] > top.widths[at + 1] + 1 and top.separator == "space":
             continue  # A sentence, such as "Links from Paris to Rome".
-        if named_ends(cells) and sum(map(is_column_name, cells)) > 1 and _is_new(top, at):
+        if not _is_new(top, at) or top.words.numeric[top.row(at)].all():
+            break
+        if named_ends(cells) and sum(map(is_column_name, cells)) > 1:
             return at
     usual = int(np.bincount(top.widths[len(top) // 2 :]).argmax())
     regular = (top.widths[len(rows) // 2 :] == usual).mean() > 0.7
@@ -66,8 +69,8 @@ def _is_title(top: Table, at: int, cells: list[str], usual: int | None) -> bool:
     if len(filled) == 1:
         lone_nodes = (below.widths[len(below) // 2 :] == 1).any()
         return bool(" " in filled[0] or numbers_below or set_apart or not lone_nodes)
-    if set_apart and (len(cells) != usual or not any(map(is_column_name, cells))):
-        return len(cells) != usual or not numbers_below or top.words.numeric[codes].any()
+    if set_apart and len(cells) != usual and not any(map(is_column_name, cells)):
+        return True
     if top.separator == "space" and usual and len(cells) not in (usual, usual - 1):
         return True
     header_below = (below.widths[:5] > len(cells)) & ~top.words.numeric[below.column(0)[:5]]
@@ -198,10 +201,12 @@ def _has_header(table: Table) -> bool:
         return all(map(is_column_name, cells))
     if first[0] == EMPTY and len(first) > 2:
         return True
-    if np.array_equal(first[1:], body.column(0)) and len(first) > 3:
-        return words.are_numbers(body.cells(1)[2])
-    if np.array_equal(first, body.column(0)) and len(first) > 2:
-        return words.are_numbers(body.cells(1)[2])
+    labels = first[-len(body) :]
+    if len(body) > 2 and len(first) - len(body) in (0, 1) and all_distinct(labels):
+        names_rows = np.array_equal(np.sort(labels), np.sort(body.column(0)))
+        numbers_columns = len(body) == len(first) == body.widths.min() > 3 and are_positions(cells)
+        if (names_rows or numbers_columns) and words.are_numbers(body.cells(1)[2]):
+            return True
     sample = body.take(slice(_SAMPLE_ROWS))
     columns = [sample.column(at) for at in range(min(len(first), 30))]
     if words.numeric[first].all():

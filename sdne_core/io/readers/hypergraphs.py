@@ -26,7 +26,9 @@ from sdne_core.settings.reading import FORMATS, TABLE_FORMATS, ReadSettings
 _TYPE_NAMES = ("type", "nodetype", "kind", "role", "category", "class")
 
 
-def read_hypergraph(source: Source, nodes: NodeTable | None = None, **settings: Any) -> Hypergraph:
+def read_hypergraph(
+    source: Source, /, nodes: NodeTable | None = None, **settings: Any
+) -> Hypergraph:
     """Read hyperedges that each join one node of every type. `settings` are ReadSettings'.
 
     Raises NotUniform for hyperedges of mixed size or without types.

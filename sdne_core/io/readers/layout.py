@@ -1,5 +1,6 @@
 """What a table holds (edges, an adjacency list, a matrix)."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from sdne_core.io.readers.roles import edge_columns, relation_in_middle
 from sdne_core.io.readers.table import Table, all_distinct
 from sdne_core.settings.reading import FORMATS, NONE, TABLE_FORMATS, ReadSettings
 
+_CYTOSCAPE_NAME = r"(.{1,300}?) \([^()]{1,99}\) (.+)"
 _SUFFIXES = {".sif": "sif", ".adjlist": "adjacency-list"}
 
 
@@ -55,6 +57,7 @@ def find_layout(table: Table, settings: ReadSettings, suffix: str = "") -> Layou
             f"Line {table.lines[0]} ({listed(table.row_text(0))}) has one column, as have all the "
             "others, but a link needs two. Choose a file of links, or set the separator."
         )
+    table = _with_cytoscape_ends(table)
     format = format or _find_format(table)
     header = None if had_counts else bool(table.names)  # Either value would misread the counts.
     settings = replace(settings, format=format, header=header, separator=table.separator)
@@ -70,6 +73,23 @@ def _hinted_format(table: Table, suffix: str) -> str | None:
     if suffix == ".adjlist" and not all_distinct(table.column(0)):
         return None
     return _SUFFIXES.get(suffix)
+
+
+def _with_cytoscape_ends(table: Table) -> Table:
+    """Cytoscape's edge table holds both ends in one column: "a (interacts with) b"."""
+    at = names.first_named(table.names, ("sharedname", "name"))
+    if at is None or names.named_ends(table.names):
+        return table
+    ends = [re.fullmatch(_CYTOSCAPE_NAME, name) for name in table.words[table.column(at)]]
+    if not all(ends):
+        return table
+    rows = (
+        (table.lines[row], [*pair.groups(), *table.row_text(row)])
+        for row, pair in enumerate(filter(None, ends))
+    )
+    wider = Table.from_rows(rows)
+    header = ("source", "target", *table.names)
+    return replace(wider, separator=table.separator, names=header, notes=table.notes)
 
 
 def _find_format(table: Table) -> str:
@@ -101,9 +121,13 @@ def _find_format(table: Table) -> str:
     if widths.min() == widths.max():
         listing = all_distinct(keys) and len(table) > 4 and are_ids.mean() > 0.9
         return _ask_format(table) if listing and table.width > 3 else "edges"
-    if all_distinct(keys) and (table.width > 3 or table.widths.min() == 1 or not numeric_ids):
-        return "adjacency-list" if are_ids.any() or numeric_ids else _ask_format(table)
-    if table.separator != "space" and not are_ids.any():
+    if numeric_ids:
+        listing = words.are_numbers(rest) and (table.width > 3 or table.widths.min() == 1)
+    else:
+        listing = np.isin(sample.cells(1)[2], keys).mean() > 0.5
+    if listing and all_distinct(keys):
+        return "adjacency-list"
+    if table.separator != "space" and not are_ids.any() and (widths > 2).mean() > 0.3:
         return "edges"
     optional_weight = table.width == 3 and numeric_ids and words.are_numbers(rest)
     return "edges" if optional_weight and not all_distinct(keys) else _ask_format(table)

@@ -44,9 +44,7 @@ def _join(graph: Nodes, source: NodeTable, settings: ReadSettings) -> Nodes:
         frame = _from_file(source, graph, settings, notes)
     id_column, keys = _match_ids(frame, graph, settings, notes)
     ids = frame.pop(id_column).map(cell_text)
-    for name in frame.columns[:1]:
-        if _is_row_number(name, frame[name].tolist()):
-            frame = frame.drop(columns=name)
+    frame = frame.drop(columns=[name for name in frame.columns[:1] if _is_index(frame, name)])
     if isinstance(graph, Hypergraph):
         frame, ids, keys = _within_types(graph, frame, ids, keys, id_column, settings)
     frame = _one_row_per_id(frame[ids != ""], ids[ids != ""], notes)
@@ -96,6 +94,8 @@ def _from_file(
     limits.check_attributes(table.width, len(table))
     if not table.names and table.width == 2:
         table = replace(table, names=("id", "label"))
+    if table.names[:1] == ("",):
+        table = replace(table, names=("index", *table.names[1:]))
     return table.frame(table.columns)
 
 
@@ -145,31 +145,38 @@ def _match_ids(
     spellings = {"": pd.Index(graph.node_ids, dtype=object)}
     if graph.name_column:
         spellings["Matched the node table by display name."] = pd.Index(graph.names, dtype=object)
-    best: tuple[float, str, pd.Index, str] = (0, "", spellings[""], "")
+    numbered = _is_index(frame, candidates[0]) and are_positions(frame[candidates[0]].tolist())
+    found = []
     for name in candidates:
         ids = pd.Index(frame[name].map(cell_text).unique(), dtype=object)
-        # Row numbers and numeric classes match numeric ids by accident, so they must do far better.
-        trust = 1 if name == candidates[0] else 0.5
-        if name != candidates[0] and (
-            len(ids) < 0.8 * len(frame) or _is_row_number(name, list(ids))
-        ):
-            continue
-        for note, keys in spellings.items():
-            keys = _respelled(keys, ids)
-            if (score := keys.isin(ids).sum() * trust) > best[0]:
-                best = score, name, keys, note
-    if not best[0]:
+        for note, spelling in spellings.items():
+            keys = _respelled(spelling, ids)
+            matched = keys.isin(ids).sum()
+            # Numbers match numeric ids by accident, so a later column has to do far better.
+            fits = matched > 0.6 * min(len(ids), len(keys)) and len(ids) >= 0.8 * len(frame)
+            if matched and (name == candidates[0] or (fits and not _is_index(frame, name))):
+                score = matched if numbered or name == candidates[0] else matched / 2
+                found.append((score, name, keys, note))
+    if not found:
         raise InputError(
             f"No id of the node table is in the graph: {candidates[0]!r} has "
             f"{listed(frame[candidates[0]], 3)} and the graph has {listed(graph.node_ids, 3)}. "
             "Choose the id column, or spell the ids alike in both files."
         )
-    notes.extend(filter(None, best[3:]))
-    return best[1], best[2]
+    best, name, keys, note = max(found, key=lambda match: match[0])
+    rivals = [other for score, other, *_ in found if score == best]
+    if numbered and any(frame[other].tolist() != frame[name].tolist() for other in rivals):
+        readings = {f"the column {other!r}": {"id_column": other} for other in rivals}
+        raise AmbiguousInput("Several columns of the node table could hold the ids.", readings)
+    notes.extend(filter(None, [note]))
+    return name, keys
 
 
-def _is_row_number(name: str, cells: list[str]) -> bool:
-    return names.plain(name) in ("column1", "unnamed0", "index") and are_positions(cells)
+def _is_index(frame: pd.DataFrame, name: str) -> bool:
+    """Whether a column holds the row numbers that pandas and R add."""
+    return names.plain(name) in ("index", "unnamed0") and all(
+        cell_text(cell).isdigit() for cell in frame[name]
+    )
 
 
 def _respelled(keys: pd.Index, ids: pd.Index) -> pd.Index:

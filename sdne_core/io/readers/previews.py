@@ -10,10 +10,11 @@ from sdne_core.errors import InputError
 from sdne_core.graph import cell_text
 from sdne_core.io.readers.formats import find_format, open_table
 from sdne_core.io.readers.graphs import READERS
-from sdne_core.io.readers.layout import find_layout
+from sdne_core.io.readers.layout import Layout, find_layout
 from sdne_core.io.readers.problems import AmbiguousInput
 from sdne_core.io.readers.source import Content, Source, load
 from sdne_core.io.readers.table import Table
+from sdne_core.io.readers.table_links import table_links
 from sdne_core.settings.reading import FORMATS, ReadSettings
 
 PREVIEW_ROWS = 20
@@ -35,14 +36,14 @@ class Preview:
     problem: InputError | None = None
 
 
-def preview(source: Source, **settings: Any) -> Preview:
+def preview(source: Source, /, **settings: Any) -> Preview:
     """Raises InputError only where there is nothing to show, as for an empty or binary file."""
     chosen = ReadSettings.from_values(settings)
     try:
         return _preview(load(source, chosen.sheet), chosen)
     except AmbiguousInput as question:
         first = next(iter(question.readings.values()))
-        if first.items() <= settings.items():
+        if first.items() <= settings.items():  # Asked again, as by an archive within an archive.
             raise
         return replace(preview(source, **{**settings, **first}), problem=question)
 
@@ -64,11 +65,21 @@ def _preview(content: Content, settings: ReadSettings) -> Preview:
             problem = problem or error
         else:
             if not problem:
-                return _table_preview(layout.table, layout.settings, layout.describe())
+                shown = _table_preview(layout.table, layout.settings, layout.describe())
+                return replace(shown, problem=_problem_in_rows(layout))
             table = layout.table
             break
     shown = replace(settings, separator=table.separator, header=bool(table.names))
     return replace(_table_preview(table, shown, "No links were found in it."), problem=problem)
+
+
+def _problem_in_rows(layout: Layout) -> InputError | None:
+    try:
+        if layout.settings.format != "hyperedges":
+            table_links(layout)
+    except InputError as problem:
+        return problem
+    return None
 
 
 def _table_preview(table: Table, settings: ReadSettings, sentence: str) -> Preview:

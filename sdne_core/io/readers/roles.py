@@ -8,11 +8,13 @@ import pandas as pd
 
 from sdne_core.errors import InputError
 from sdne_core.io.readers import columns as names
+from sdne_core.io.readers.numbers import matches
 from sdne_core.io.readers.problems import AmbiguousInput, listed
 from sdne_core.io.readers.table import EMPTY, Table, all_distinct, counts_rows
 from sdne_core.settings.reading import NONE, ReadSettings
 
 _EARLIEST_TIMESTAMP = 100_000_000
+_FRACTION = r"[-+]?[0-9]*[.,][0-9]*[1-9][0-9]*([eE][-+]?[0-9]+)?"
 _NOT_NODES = ("weight", "count", "timestamp")
 
 
@@ -77,9 +79,14 @@ def _find_ends(table: Table) -> tuple[int, int]:
     weight = names.weight_column(header)
     usable = [at for at in range(first, min(table.width, 8)) if at != weight]
     usable = usable if len(usable) > 1 else [0, 1]
-    _refuse_node_table(table, usable)
-    if len(usable) == 2:
-        return usable[0], usable[1]
+    ends = (usable[0], usable[1]) if len(usable) == 2 else _overlapping_ends(table, usable)
+    _refuse_other_tables(table, ends)
+    return ends
+
+
+def _overlapping_ends(table: Table, usable: list[int]) -> tuple[int, int]:
+    """Where names do not tell, the ends are the columns that draw on the same ids."""
+    header, first = table.names, usable[0]
     sample = table.take(slice(20_000))
     if not header and relation_in_middle(sample) and not first:
         return 0, 2
@@ -109,16 +116,24 @@ def _find_ends(table: Table) -> tuple[int, int]:
     return usable[0], usable[1]
 
 
-def _refuse_node_table(table: Table, usable: list[int]) -> None:
-    if not table.names or not all_distinct(table.column(0)):
+def _refuse_other_tables(table: Table, ends: tuple[int, int]) -> None:
+    sample = table.take(slice(1_000))
+    cells = [table.words.text.take(sample.column(at)) for at in ends]
+    fractions = sum(matches(column, _FRACTION).mean() > 0.7 for column in cells)
+    apart = len(table) > 3 and not shared_ids(table, *ends)
+    key, second = ("", "") if len(table.names) < 2 else map(names.plain, table.names[:2])
+    describes = second in (*names.DISPLAY_NAMES, *names.CLASS_NAMES) or (
+        apart and not any(names.stem(name) in names.ITEM_NAMES for name in table.names[:3])
+    )
+    if key in names.ID_NAMES and describes and all_distinct(table.column(0)):
+        kind = f"a node table (columns {listed(table.names)}). Give it as the node table"
+    elif (fractions == 1 and apart) or (fractions and table.width > 3):
+        kind = "a table of measurements. Choose a file of links"
+    elif apart and not table.names and matches(cells[0], r"(?s)(\S+ +){4}.*").mean() > 0.5:
+        kind = "running text. Choose a file of links"
+    else:
         return
-    key, *others = map(names.plain, table.names[:3])
-    attributes = {*names.DISPLAY_NAMES, *names.CLASS_NAMES}
-    if key in names.ID_NAMES and attributes.intersection(others[:1]):
-        raise InputError(
-            f"This looks like a node table (columns {listed(table.names)}), not a list of links. "
-            "Give it as the node table, or set the source and target columns."
-        )
+    raise InputError(f"This looks like {kind}, or set the source and target columns.")
 
 
 def _ask_ends(table: Table, pairs: list[tuple[int, int]], question: str) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sdne_core.errors import InputError
 from sdne_core.graph import cell_text
@@ -69,10 +70,12 @@ def read_parquet(content: Content) -> Table:
         about, names = file.metadata, file.schema_arrow.names
         groups = [about.row_group(at) for at in range(about.num_row_groups)]
         limits.check_edges(rows := sum(abs(group.num_rows) for group in groups))
-        limits.check_cells(rows * len(names))
+        chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
+        limits.check_cells(max(rows * len(names), sum(abs(chunk.num_values) for chunk in chunks)))
         limits.check_bytes(sum(abs(group.total_byte_size) for group in groups))
+        leaves = [about.schema.column(at).path for at in range(about.num_columns)]
         # Text stays dictionary-encoded, or one long value repeated could fill the memory.
-        stored = pq.ParquetFile(BytesIO(content.data), read_dictionary=names).read(
+        stored = pq.ParquetFile(BytesIO(content.data), read_dictionary=leaves).read(
             use_threads=False
         )
         stored.validate(full=True)
@@ -89,6 +92,14 @@ def read_parquet(content: Content) -> Table:
 
 def _distinct(column: pa.Array) -> tuple[list[Any], np.ndarray]:
     """A column's values, and each cell's position among them (-1 for null)."""
+    if pa.types.is_list(column.type) and pa.types.is_dictionary(column.type.value_type):
+        labels = column.flatten()
+        sizes = pc.binary_length(labels.dictionary).take(labels.indices)
+        limits.check_bytes(pc.sum(sizes).as_py() or 0)
+    elif pa.types.is_nested(column.type) and not (
+        pa.types.is_list(column.type) and pa.types.is_primitive(column.type.value_type)
+    ):
+        return [None], np.zeros(len(column), int)  # Records within a cell are no attribute.
     if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
         return column.to_pylist(), np.arange(len(column))
     encoded = column.dictionary_encode()

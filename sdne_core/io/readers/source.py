@@ -62,8 +62,8 @@ class Content(Upload):
         match = from_bytes(
             self.data,
             cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
-            threshold=100,  # Ids are not prose: no text is too odd to be meant.
-            language_threshold=2,
+            steps=1,
+            chunk_size=0,  # Ids are not prose to be judged: the first encoding that fits is taken.
             preemptive_behaviour=False,
         ).best()
         text = "\0" if match is None else str(match)
