@@ -84,6 +84,11 @@ def test_ids_match_as_text():
     assert column(graph, "class") == {"007": "agent", "7": "seven", "NA": "none"}
 
 
+def test_accents_match_however_they_are_stored():
+    graph = read("Zo\u00eb,Al\n", "id,class\nZoe\u0308,a\nAl,b\n")
+    assert column(graph, "class") == {"Zo\u00eb": "a", "Al": "b"}
+
+
 def test_columns_can_be_chosen():
     graph = read(EDGES, CLEAN, class_column="height", name_column="none")
     assert (graph.class_column, graph.name_column) == ("height", None)

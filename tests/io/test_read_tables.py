@@ -67,6 +67,9 @@ SPELLINGS = {
     "matrix without corner": "a b c d\na 0 1.5 3 0\nb 0 0 2 0\nc 0 0 0 0.25\nd 0 0 0 0\n",
     "matrix without row names": "a,b,c,d\n0,1.5,3,0\n0,0,2,0\n0,0,0,0.25\n0,0,0,0\n",
     "matrix without column names": "a,0,1.5,3,0\nb,0,0,2,0\nc,0,0,0,0.25\nd,0,0,0,0\n",
+    "matrix with totals": ",A,B,C,D,Total\na,0,1.5,3,0,4.5\nb,0,0,2,0,2\nc,0,0,0,0.25,0.25\n"
+    "d,0,0,0,0,0\nTotal,0,1.5,5,0.25,6.75\n",
+    "code fence": f"```csv\n{CLEAN}```\n",
     "lower triangle": ",a,b,c,d\na\nb,1.5\nc,3,2\nd,0,0,0.25\n",
     "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "bzip2": bz2.compress(CLEAN.encode()),
@@ -76,7 +79,8 @@ SPELLINGS = {
     "Parquet": written(FRAME.to_parquet),
     "Parquet with an index": written(FRAME.set_axis([7, 3, 5, 1]).to_parquet),
     "Excel": workbook(
-        Notes=[], Data=[["Our links"], [], [None, *FRAME], *([None, *r] for r in FRAME.values)]
+        Notes=[["Collected in May"]],
+        Data=[["Our links"], [], [None, *FRAME], *([None, *r] for r in FRAME.values)],
     ),
 }
 
@@ -207,6 +211,8 @@ def test_konect_bipartite_ids_restart_on_each_side():
         ('a,b,"1,234.5"\nb,c,"2,000"', {}, "a-b:1234.5 b-c:2000", "weighted"),
         ('a,b,"1.234,5"\nb,c,2.000', {}, "a-b:1234.5 b-c:2000", "weighted"),
         ("a,b,50%\nb,c,1e-2", {}, "a-b:0.5 b-c:0.01", "weighted"),
+        ("a,b,1\nA,b,1", {}, "a-b A-b", "differs only in case"),
+        ("1,2,1\n2,NA,1", {}, "1-2 2-NA", "'NA' as an id"),
         ("a,b,1\nc,,", {}, "a-b", "1 row with an empty end"),
         ("a,b,1\nb,c,1\nx,y,1", {"largest_component": True}, "a-b b-c", "3 of 5 nodes"),
     ],
@@ -255,6 +261,9 @@ def test_ambiguous_files_ask_and_each_answer_is_another_graph(data):
         ("a\nb\nc\n", "one column"),
         ("from,to\na,a\nb,b\n", "no link"),
         (CLEAN + "d,e,heavy\n", "Line 6: the weight 'heavy'"),
+        ("a,b,#DIV/0!\n" + BARE, "Line 1: the weight"),
+        (SPELLINGS["matrix"].replace("3,2", "3,two"), "Line 4: the weight 'two'"),
+        ("source,weight\na,1\nb,2\n", "other end"),
         (CLEAN + "d,e,inf\n", "Line 6"),
         (CLEAN + "d,e,1e39\n", "Rescale"),
         (CLEAN + "d,e,1,5\n", "Line 6 has 4 cells"),

@@ -1,6 +1,7 @@
 """What the name of a column or an attribute says about its role."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from sdne_core.errors import InputError
@@ -41,6 +42,7 @@ _OTHER_NAMES = _words(
     "user person people author actor character gene protein friend member student city country "
     "word relation predicate interaction time timestamp date year drug disease account page"
 )
+_TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|sum|summe|gesamt|totale|totaal)\b.{0,20}")
 _KNOWN = {
     *(name for pair in END_PAIRS for name in pair),
     *WEIGHT_NAMES,
@@ -65,6 +67,16 @@ def stem(name: str) -> str:
 def is_column_name(text: str) -> bool:
     """Whether a cell is a word that heads columns far more often than it names a node."""
     return len(stem(text)) > 1 and stem(text) in _KNOWN
+
+
+def is_total(text: str) -> bool:
+    return _TOTAL.fullmatch(text) is not None
+
+
+def loose(node: str) -> str:
+    """A row or column name without what Excel, macOS or R's read.csv may change in it."""
+    folded = unicodedata.normalize("NFKC", node).casefold()
+    return re.sub(r"\W", ".", re.sub(r"^x(?=[\W\d])", "", folded))
 
 
 def is_placeholder(name: str) -> bool:

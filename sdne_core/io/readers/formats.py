@@ -31,7 +31,7 @@ _SIGNATURES = {
     "matrix-market": r"%{1,2}\s?MatrixMarket\b",
     "gexf": r"(?=<).*?<(\w+:)?gexf[\s>]",
     "graphml": r"<\?xml|(?=<).*?<(\w+:)?graphml[\s>]",
-    "json": r"""\{\s*("[^"\n]*"\s*:|\}\s*$)|\[\s*([\[{]|\]\s*$)""",
+    "json": r"""(//[^\n]*+\s*+)*+\{\s*("[^"\n]*"\s*:|\}\s*$)|\[\s*([\[{]|\]\s*$)""",
     "pajek": r"(%[^\r\n]*+\s*+)*+\*(network|vertices)\s",
     "gml": r"""((\#[^\r\n]*+|(?!graph\b)\w++[ \t]++("[^"]*+"|[\d.]++))\s*+)*+graph\s*\[""",
 }

@@ -15,7 +15,7 @@ from sdne_core.io.readers.links import Links
 from sdne_core.io.readers.matrix_market import read_matrix_market
 from sdne_core.io.readers.node_table import NodeTable, with_node_table
 from sdne_core.io.readers.pajek import read_pajek
-from sdne_core.io.readers.rules import build_adjacency
+from sdne_core.io.readers.rules import build_adjacency, doubtful_ids
 from sdne_core.io.readers.source import Content, Source, load
 from sdne_core.io.readers.table_links import table_links
 from sdne_core.io.readers.xml_graphs import read_gexf, read_graphml
@@ -46,7 +46,7 @@ def read_graph(source: Source, /, nodes: NodeTable | None = None, **settings: An
         adjacency=adjacency,
         node_ids=links.node_ids,
         nodes=typed(links.nodes, chosen),
-        notes=[*content.notes, *links.notes, *notes],
+        notes=[*content.notes, *links.notes, *notes, *doubtful_ids(links.node_ids)],
     )
     graph = with_node_table(graph, nodes, chosen)
     return graph.largest_component() if chosen.largest_component else graph

@@ -6,7 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from sdne_core.errors import InputError
-from sdne_core.io.readers.columns import is_column_name, named_ends, numbered_ends, plain
+from sdne_core.io.readers.columns import (
+    is_column_name,
+    is_total,
+    named_ends,
+    numbered_ends,
+    plain,
+    weight_column,
+)
 from sdne_core.io.readers.links import are_positions
 from sdne_core.io.readers.problems import AmbiguousInput, counted, listed
 from sdne_core.io.readers.table import EMPTY, Table, all_distinct, counts_rows
@@ -14,7 +21,7 @@ from sdne_core.settings.reading import SEPARATORS
 
 _MOST_TITLE_ROWS = 20
 _SAMPLE_ROWS = 2_000
-_TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|sum|summe|gesamt|totale?|totaal)\b.{0,20}")
+_MOST_FOOTERS = 4
 
 
 def trim(table: Table) -> Table:
@@ -24,7 +31,7 @@ def trim(table: Table) -> Table:
     if table.names:
         return table
     first, last = _first_row(table), len(table)
-    while last - first > 2 and len(table) - last < 5 and _is_footer(table, last - 1):
+    while last - first > 2 and len(table) - last < _MOST_FOOTERS and _is_footer(table, last - 1):
         last -= 1
     trimmed = table.take(slice(first, last))
     for rows, where in ((range(first), "above"), (range(last, len(table)), "below")):
@@ -89,31 +96,31 @@ def _is_new(table: Table, at: int) -> bool:
 
 
 def _is_footer(table: Table, at: int) -> bool:
+    """Whether the last row is a total or a remark. Neither names a node."""
     codes, cells = table.row(at), table.row_text(at)
-    words = [
-        cell
-        for cell, code in zip(cells, codes, strict=True)
-        if cell and not table.words.numeric[code]
-    ]
+    words = codes[(codes != EMPTY) & ~table.words.numeric[codes]]
+    if not len(words):
+        return False
+    heads_last_column = table.widths[0] > 3 and table.row(0)[-1] == words[0]
+    if table.counts[words[0]] > 1 + heads_last_column:
+        return False
     above = table.take(slice(max(1, at - _SAMPLE_ROWS), at))
-    numbered = table.words.are_numbers(above.column(0)[: max(1, len(above) - 5)])
-    if words and _TOTAL.fullmatch(words[0]) and len(words) == 1:
-        short = len(cells) < 2 or not all(cells[:2]) or len(cells) < above.widths.min()
-        odd = numbered or (
-            table.words.numeric[codes[-1]]
-            and not table.words.numeric[above.column(1)].any()
-            and len(cells) == 2
-        )
-        return bool(short or odd) and table.counts[codes[cells.index(words[0])]] == 1
-    if not words or table.counts[codes[0]] > 1 or (above.widths[:-4] == 1).any():
+    numbered = table.words.are_numbers(above.column(0)[: max(1, len(above) - _MOST_FOOTERS)])
+    if len(words) == 1 and is_total(table.words[words][0]):
+        lacks_an_end = len(cells) < 2 or not all(cells[:2]) or len(cells) < above.widths.min()
+        sums_a_matrix = len(cells) > 3
+        counts_names = len(cells) == 2 and not table.words.numeric[above.column(1)].any()
+        return numbered or lacks_an_end or sums_a_matrix or counts_names
+    if above.width < 2 or (above.widths[:-_MOST_FOOTERS] == 1).any():
         return False
     set_apart = (np.diff(table.lines[max(1, at - 2) : at + 1]) > 1).sum() == 1
-    sentence = len(cells) == 1 and (cells[0].count(" ") > 2 or (numbered and " " in cells[0]))
-    return bool(above.width > 1 and (sentence or (set_apart and (len(cells) == 1 or numbered))))
+    if len(cells) > 1:
+        return bool(set_apart and numbered and codes[0] == words[0])
+    return bool(set_apart or cells[0].count(" ") > (0 if numbered else 2))
 
 
 def take_counts(table: Table) -> tuple[Table, int]:
-    """Take off a first line of "nodes edges" or "rows columns edges". Gives the nodes, or 0."""
+    """Take off a first line such as "nodes edges". Also gives the nodes it declares, or 0."""
     values = table.words.integer[table.row(0)].tolist()
     if table.names or len(table) < 3 or len(values) > 3 or min(values) < 0:
         return table, 0
@@ -121,33 +128,28 @@ def take_counts(table: Table) -> tuple[Table, int]:
     ids = np.flatnonzero(np.bincount(np.concatenate([body.column(0), body.column(1)]))[1:]) + 1
     numbers = table.words.integer[ids]
     nodes, edges = max(values[:-1] or values), values[-1]
-    exact = nodes == len(ids) or (numbers.min() >= 0 and nodes - numbers.max() in (0, 1))
-    roomy = numbers.min() >= 0 and nodes >= numbers.max()
+    holds_ids = numbers.min(initial=0) >= 0 and nodes >= numbers.max(initial=0)
+    nodes_agree = nodes == len(ids) or (holds_ids and nodes - numbers.max(initial=0) <= 1)
     rows_agree = len(body) in (edges, 2 * edges)
-    stands_out = len(values) != np.bincount(body.widths).argmax()
-    could_be_link = not stands_out and bool(np.isin(table.row(0)[:2], ids).all())
+    like_a_row = len(values) == np.bincount(body.widths).argmax()
+    are_ids = np.isin(table.row(0), ids)
     if len(values) == 1:
-        found, unsure = body.widths.min() > 1 and (exact or rows_agree), False
-    elif len(values) == 3 and not stands_out:
-        found, unsure = (
-            rows_agree and roomy and (values[0] == values[1] or (exact and edges > 9)),
-            False,
-        )
+        found = body.widths.min() > 1 and (nodes_agree or rows_agree)
+    elif len(values) == 3 and like_a_row:
+        found = rows_agree and holds_ids and (values[0] == values[1] or (nodes_agree and edges > 9))
     else:
-        found = rows_agree and (exact or (roomy and not np.isin(table.row(0), ids).any()))
-        unsure = could_be_link and found
-        cut_short = roomy and len(body) > 20 and edges > nodes and numbers.max() < 2 * len(ids)
-        unsure = unsure or (not found and cut_short)
-    if unsure:
-        raise AmbiguousInput(
-            f"Line {table.lines[0]} may give the numbers of nodes and links, or be a link itself. "
-            f"{counted(len(body), 'row')} follow it.",
-            {"it gives the counts": {"header": "true"}, "it is a link": {"header": "false"}},
-        )
+        found = rows_agree and (nodes_agree or (holds_ids and not are_ids.any()))
+        densely_numbered = holds_ids and nodes < 2 * len(ids) and len(body) > 20
+        if (like_a_row and are_ids.all()) if found else (densely_numbered and edges > nodes):
+            raise AmbiguousInput(
+                f"Line {table.lines[0]} may give the numbers of nodes and links, or be a link "
+                f"itself. It is followed by {counted(len(body), 'row')}.",
+                {"it gives the counts": {"header": "true"}, "it is a link": {"header": "false"}},
+            )
     if not found:
         return table, 0
     note = f"Line {table.lines[0]} gives the counts ({' '.join(map(str, values))}) and is no link."
-    declares_nodes = roomy and len(set(values[:-1])) == 1 and nodes <= 2 * len(ids)
+    declares_nodes = holds_ids and len(set(values[:-1])) == 1 and nodes <= 2 * len(ids)
     return body.noting(note), nodes if declares_nodes else 0
 
 
@@ -198,7 +200,7 @@ def _has_header(table: Table) -> bool:
     words, first, cells = table.words, table.row(0), table.row_text(0)[:5_000]
     body = table.take(slice(1, None))
     if len(body) == 0:
-        return all(map(is_column_name, cells))
+        return sum(map(is_column_name, cells)) > len(cells) / 2
     if first[0] == EMPTY and len(first) > 2:
         return True
     labels = first[-len(body) :]
@@ -218,7 +220,7 @@ def _has_header(table: Table) -> bool:
     recurs = (body.counts[first] > 0) & ~words.numeric[first]
     is_word = ~words.numeric[first] & ~words.missing[first] & ~recurs
     above_numbers = [is_word[at] and _mostly_numbers(table, c) for at, c in enumerate(columns)]
-    if any(above_numbers[2:]) or (any(above_numbers) and is_word[:2].all()):
+    if any(above_numbers) and (is_word[:2].all() or weight_column(cells) is not None):
         return True
     if recurs.any() or words.numeric[first[:3]].any() or len(first) < 2:
         return known > 0 and not recurs.any() and is_column_name(cells[0])

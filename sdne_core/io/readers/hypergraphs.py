@@ -1,7 +1,7 @@
 """read_hypergraph: tables with a column per node type, the DHNE authors' .npz, and HIF."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from sdne_core.io.readers.layout import find_layout
 from sdne_core.io.readers.node_table import NodeTable, with_node_table
 from sdne_core.io.readers.problems import NotUniform, counted, listed
 from sdne_core.io.readers.roles import hyperedge_columns, relation_in_middle, shared_ids
+from sdne_core.io.readers.rules import doubtful_ids
 from sdne_core.io.readers.source import Content, Source, load
 from sdne_core.settings.reading import FORMATS, TABLE_FORMATS, ReadSettings
 
@@ -42,6 +43,8 @@ def read_hypergraph(
     notes.append(f"{counted(len(hyper.hyperedges), 'hyperedge')}. Nodes: {kinds}.")
     if repeats := pd.DataFrame(hyper.hyperedges).duplicated().sum():
         notes.append(f"Kept {counted(repeats, 'repeated hyperedge')}; each counts again.")
+    for start, end in pairwise(hyper.offsets):
+        notes += doubtful_ids(hyper.node_ids[start:end])
     hyper = with_node_table(replace(hyper, notes=notes), nodes, chosen)
     return _largest_component(hyper) if chosen.largest_component else hyper
 

@@ -95,7 +95,9 @@ def _with_cytoscape_ends(table: Table) -> Table:
 def _find_format(table: Table) -> str:
     if table.keyed:
         return "adjacency-list"
-    if names.named_ends(table.names[:200]) and not _has_matching_labels(table):
+    if names.named_ends(table.names[:200]) and not (
+        table.width > 2 and _has_matching_labels(table)
+    ):
         return "edges"
     if table.width > 2 and _is_matrix(table):
         return "matrix"
@@ -148,21 +150,25 @@ def _ask_format(table: Table) -> str:
 
 
 def _has_matching_labels(table: Table) -> bool:
-    return len(table) == len(table.names) - 1 and set(table.names[1:]) == set(
-        table.words[table.column(0)]
-    )
+    """Whether most columns are named like a row."""
+    columns = set(map(names.loose, table.names[1:]))
+    numbered = all(map(str.isdigit, columns))
+    if len(columns) < 2 or len(table) > len(columns) * (1 if numbered else 2):
+        return False
+    return len(columns & set(map(names.loose, table.words[table.column(0)]))) > len(columns) / 2
 
 
 def _is_matrix(table: Table) -> bool:
     words, keys = table.words, table.column(0)
     values = table.take(slice(500)).cells(1)[2]
-    if not words.are_numbers(values):
+    values = values[~words.missing[values]]
+    if not len(values) or words.numeric[values].mean() <= 0.7:  # A stray word is reported later.
         return False
-    if table.names and _has_matching_labels(table):
+    if _has_matching_labels(table):
         return True
     zero = words.text.take(values).str.fullmatch(r"0([.,]0*)?(e\+0+)?").to_numpy(bool)
     one = words.text.take(values).str.fullmatch(r"1([.,]0*)?(e\+0+)?").to_numpy(bool)
-    binary = (zero | one | words.missing[values]).all()
+    binary = (zero | one).all()
     sparse = (~zero).sum() < 0.75 * min(len(table), 500) * (table.width - 1)
     if words.are_numbers(keys) and table.names[:1] != ("",):
         if len(table) == table.width and (table.widths == table.width).all():
@@ -172,7 +178,7 @@ def _is_matrix(table: Table) -> bool:
                 return True
         full = table.names or (table.widths == table.width).all()
         return bool(binary and full and table.width > 4)
-    if not all_distinct(keys):
+    if not all_distinct(keys) or (words.numeric | words.missing)[table.column(1)].mean() < 0.7:
         return False
     if table.names[:1] == ("",):
         return not words.are_numbers(keys) or (table.width > 4 and (binary or zero.mean() > 0.25))

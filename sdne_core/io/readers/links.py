@@ -1,6 +1,5 @@
 """Links as a file lists them, and how hyperedges and matrices become links."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,7 +8,8 @@ import scipy.sparse as sp
 
 from sdne_core.graph import TYPE_COLUMN
 from sdne_core.io.readers import limits
-from sdne_core.io.readers.problems import counted
+from sdne_core.io.readers.columns import loose
+from sdne_core.io.readers.problems import counted, listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,24 +95,27 @@ def _name_sides(
         ids or [str(number + first_id) for number in range(size)]
         for ids, size in zip((row_ids, column_ids), shape, strict=True)
     )
-    if square and (left == right or right == [_r_name(name) for name in left]):
+    if square and left == right:
         return Links(left, ends, weights)
-    common = len(set(left) & set(right))
+    if not row_ids and not column_ids and bipartite is not False:
+        return two_sided(left, right, ends, weights, ["row", "column"])
+    spelling = {loose(node): node for node in left} | {node: node for node in left}
+    respelled = [spelling.get(node) or spelling.get(loose(node), node) for node in right]
+    common = len(set(left) & set(respelled))
     if square and not common and are_positions(left):
         return Links(right, ends, weights)  # R and pandas number the rows that have no names.
-    numbered = all(name.isdigit() for name in right) and not square
-    if bipartite is False or (not bipartite and not numbered and common > min(shape) / 2):
-        positions, node_ids = pd.factorize(np.array(left + right, object))
-        return Links(list(node_ids), positions[ends + np.array([0, len(left)])], weights)
-    return two_sided(left, right, ends, weights, ["row", "column"])
+    numbered = not square and all(map(str.isdigit, right))
+    if bipartite or (bipartite is None and (numbered or common <= min(shape) / 2)):
+        return two_sided(left, right, ends, weights, ["row", "column"])
+    positions, node_ids = pd.factorize(np.array(left + respelled, object))
+    notes = []
+    if unpaired := sorted(set(left) ^ set(respelled)):
+        notes.append(f"Only a row or only a column has the name {listed(unpaired, 4)}.")
+    ends = positions[ends + np.array([0, len(left)])]
+    return Links(list(node_ids), ends, weights, notes=tuple(notes))
 
 
 def are_positions(ids: list[str]) -> bool:
     """Whether these run 0, 1, 2… or 1, 2, 3…"""
     first = int(ids[:1] == ["1"])
     return all(node == str(position) for position, node in enumerate(ids, first))
-
-
-def _r_name(name: str) -> str:
-    """The column name that R's read.csv makes of a row name."""
-    return re.sub(r"[^\w.]", ".", name if name[:1].isalpha() else f"X{name}")

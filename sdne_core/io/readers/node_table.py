@@ -15,6 +15,7 @@ from sdne_core.io.readers.attributes import Nodes, typed, with_roles
 from sdne_core.io.readers.formats import open_table
 from sdne_core.io.readers.headers import take_header, trim
 from sdne_core.io.readers.links import are_positions
+from sdne_core.io.readers.numbers import texts
 from sdne_core.io.readers.problems import AmbiguousInput, counted, listed
 from sdne_core.io.readers.records import as_cell
 from sdne_core.io.readers.source import Source, load
@@ -180,13 +181,18 @@ def _is_index(frame: pd.DataFrame, name: str) -> bool:
 
 
 def _respelled(keys: pd.Index, ids: pd.Index) -> pd.Index:
-    """Where one side writes 1.0 for the other's 1, the table's spelling."""
-    if keys.isin(ids).any():
+    """The table's spelling, where only saving changed an id: 1 to 1.0, or é to e and an accent."""
+    unmatched, spare = ~keys.isin(ids), ids[~ids.isin(keys)]
+    if not unmatched.any() or spare.empty:
         return keys
-    short = [pd.Series(side).str.replace(r"^(\d+)\.0+$", r"\1", regex=True) for side in (keys, ids)]
-    spelled = dict(zip(short[1], ids, strict=True))
+    spellings = pd.Series(spare, _as_saved(spare))
+    found = spellings[~spellings.index.duplicated()].reindex(_as_saved(keys))
+    return keys.where(~(unmatched & found.notna().to_numpy()), found.to_numpy(object))
+
+
+def _as_saved(ids: pd.Index) -> pd.Index:
     return pd.Index(
-        [spelled.get(s, key) for s, key in zip(short[0], keys, strict=True)], dtype=object
+        texts(ids).str.normalize("NFC").str.replace(r"^([0-9]+)\.0+$", r"\1", regex=True)
     )
 
 

@@ -92,7 +92,7 @@ class Records:
 
 
 def id_text(value: Any, complaint: str) -> str:
-    if value is None or isinstance(value, dict):
+    if value is None or value == "" or isinstance(value, dict):
         raise InputError(f"{complaint}. Add it, or export the graph again.")
     if isinstance(value, list):  # networkx writes the node (0, 1) as [0, 1].
         return f"({', '.join(map(str, value))})"

@@ -78,6 +78,13 @@ def _find_ends(table: Table) -> tuple[int, int]:
         return ends
     weight = names.weight_column(header)
     usable = [at for at in range(first, min(table.width, 8)) if at != weight]
+    if (
+        len(usable) < 2
+        and weight is not None
+        and "weight" in names.plain(header[weight])
+        and not first
+    ):
+        raise InputError(f"The table has only {listed(header)}. Add the links' other end.")
     usable = usable if len(usable) > 1 else [0, 1]
     ends = (usable[0], usable[1]) if len(usable) == 2 else _overlapping_ends(table, usable)
     _refuse_other_tables(table, ends)
@@ -168,6 +175,9 @@ def hyperedge_columns(table: Table, wanted: tuple[str, ...] | None) -> list[int]
         found = list(range(int(has_index_column(table)), table.width))
         measures = {at for at, name in enumerate(table.names) if names.plain(name) in _NOT_NODES}
         nodes = [at for at in found if at not in measures]
+        varied = [at for at in nodes[:100] if (table.column(at) != table.column(at)[0]).any()]
+        if table.names and 2 < len(varied) < len(nodes) <= 100:
+            return varied  # A column with one value throughout is a remark.
         return nodes if len(nodes) > 1 else found
     chosen = [names.find_name(table.columns, name) for name in wanted]
     if len(set(chosen)) < len(chosen):

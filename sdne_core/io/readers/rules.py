@@ -7,7 +7,8 @@ import scipy.sparse as sp
 from sdne_core.errors import InputError
 from sdne_core.io.readers import limits
 from sdne_core.io.readers.links import Links
-from sdne_core.io.readers.problems import counted
+from sdne_core.io.readers.numbers import MISSING, matches, texts
+from sdne_core.io.readers.problems import counted, listed
 from sdne_core.settings.reading import NONE, ReadSettings
 
 _FLOAT32 = np.finfo(np.float32)
@@ -49,6 +50,22 @@ def build_adjacency(links: Links, settings: ReadSettings) -> tuple[sp.csr_matrix
     size = f"{counted(n, 'node')} and {counted(adjacency.nnz // 2, 'link')}"
     summary = f"{size}, {'weighted' if weighted else 'unweighted'}. Direction is ignored."
     return adjacency.astype(np.float32), [summary, *notes]
+
+
+def doubtful_ids(node_ids: list[str]) -> list[str]:
+    """Notes on ids that are kept as written but may not be meant so."""
+    ids, notes = texts(node_ids), []
+    if len(gaps := ids[matches(ids, MISSING)]):
+        notes.append(f"Read {listed(gaps, 3)} as an id like any other, not as a gap.")
+    words = ids[~matches(ids, "[0-9]+")]
+    folded = words.str.normalize("NFKC").str.lower().str.replace("’", "'").str.strip()
+    if (twins := folded.duplicated()).any():
+        pair = words[folded == folded[twins].iloc[0]]
+        notes.append(
+            f"Kept {counted(twins.sum(), 'id')} apart from another that differs only in case, "
+            f"spacing or encoding, such as {listed(pair[:2])}."
+        )
+    return notes
 
 
 def _usable_weights(

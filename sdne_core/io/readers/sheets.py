@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from io import BytesIO
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -34,11 +35,16 @@ def read_workbook(content: Content, role: str) -> Table:
         filled = [
             sheet.title
             for sheet in book.worksheets
-            if content.part or (sheet.sheet_state == "visible" and any(_rows(sheet)))
+            if content.part or (sheet.sheet_state == "visible" and _has_table(sheet))
         ]
-        name = choose_part(filled, content.part, "sheet with data", role)
+        name = choose_part(filled, content.part, "sheet with a table", role)
         table = Table.from_rows(_rows(book[name]))
     return table.noting(f"Read the sheet {name!r}.") if len(filled) > 1 else table
+
+
+def _has_table(sheet: Any) -> bool:
+    """A sheet of notes has one cell per row."""
+    return any(sum(map(bool, cells)) > 1 for _, cells in islice(_rows(sheet), 100))
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:

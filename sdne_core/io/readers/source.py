@@ -71,7 +71,9 @@ class Content(Upload):
             raise InputError(
                 "The file is binary, or text in an unknown encoding. Save it as CSV in UTF-8."
             )
-        return text.lstrip("\ufeff").rstrip("\x1a")
+        text = text.lstrip("\ufeff").rstrip("\x1a")
+        fenced = re.fullmatch(r"(?s)\s*+```\w*+(.*)```\s*", text)  # Pasted with its Markdown fence.
+        return fenced[1] if fenced else text
 
 
 def load(source: Source, part: str | None = None, role: str = "edge") -> Content:

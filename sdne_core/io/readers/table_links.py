@@ -9,7 +9,7 @@ import pandas as pd
 from sdne_core.errors import InputError
 from sdne_core.graph import TYPE_COLUMN
 from sdne_core.io.readers import limits
-from sdne_core.io.readers.columns import ITEM_NAMES, stem
+from sdne_core.io.readers.columns import ITEM_NAMES, is_total, stem
 from sdne_core.io.readers.layout import Layout
 from sdne_core.io.readers.links import Links, clique_links, matrix_links, two_sided
 from sdne_core.io.readers.numbers import matches
@@ -157,11 +157,17 @@ def _groups(layout: Layout) -> Links:
 
 def _matrix(layout: Layout) -> Links:
     table, words, keys = layout.table, layout.table.words, layout.table.column(0)
+    notes: tuple[str, ...] = ()
     labelled = not words.are_numbers(keys) or (
         bool(table.names) and all_distinct(keys) and table.width != len(table)
     )
     labelled = labelled or table.names[:1] == ("",)
     first = int(labelled)
+    if table.names and is_total(table.names[-1]) and table.names[-1] not in words[keys]:
+        table = replace(
+            table, names=table.names[:-1], widths=np.minimum(table.widths, len(table.names) - 1)
+        )
+        notes = ("Skipped the column of totals.",)
     rows, columns, codes = table.cells(first)
     values = table.weights(codes, rows, layout.settings.decimal)
     ends = np.column_stack([rows, columns - first])
@@ -174,4 +180,5 @@ def _matrix(layout: Layout) -> Links:
                 f"Each {side} of a matrix needs a name of its own, but one is empty or repeated. "
                 "Correct it, or set format=edges."
             )
-    return matrix_links(shape, ends, values, row_ids, column_ids, layout.settings.bipartite)
+    links = matrix_links(shape, ends, values, row_ids, column_ids, layout.settings.bipartite)
+    return replace(links, notes=(*notes, *links.notes))
