@@ -23,7 +23,8 @@ _SCREEN_ROWS, _SCREEN_MARGIN = 500, 0.05
 class DenseSDNE:
     def __init__(self, graph: Graph, seed: int = 0) -> None:
         torch.manual_seed(seed)
-        self.rows = torch.from_numpy((graph.adjacency / graph.adjacency.max()).toarray())
+        self.rows = torch.from_numpy(graph.adjacency.toarray())
+        self.rows /= self.rows.max()
         self.encoder = nn.Sequential(nn.Linear(graph.n_nodes, DIMENSION), nn.LeakyReLU())
         self.decoder = nn.Sequential(nn.Linear(DIMENSION, graph.n_nodes), nn.LeakyReLU())
         weights = [*self.encoder.parameters(), *self.decoder.parameters()]

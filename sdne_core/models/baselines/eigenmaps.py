@@ -32,9 +32,9 @@ class Eigenmaps(Baseline[EigenmapsSettings]):
         self, adjacency: sp.csr_matrix, settings: EigenmapsSettings, random: np.random.Generator
     ) -> Fitting:
         # With v = D^½·y, these are the eigenvectors of D^−½·S·D^−½ with the largest 1 − λ.
-        n, roots = adjacency.shape[0], np.sqrt(strengths(adjacency) / adjacency.data.mean())
+        n, roots = adjacency.shape[0], np.sqrt(strengths(adjacency))
         scaling = sp.diags(1 / roots)
-        matrix = (scaling @ adjacency @ scaling / adjacency.data.mean()).tocsr()
+        matrix = (scaling @ adjacency @ scaling).tocsr()
         count, component = connected_components(adjacency, directed=False)
         flat = normalize(sp.csr_matrix((roots, (component, np.arange(n))))).T
 
@@ -42,7 +42,7 @@ class Eigenmaps(Baseline[EigenmapsSettings]):
         separating = flat @ qr(np.column_stack([flat.T @ roots, mixtures]), mode="economic")[0]
         wanted = min(settings.dimension - mixtures.shape[1], n - count)
         shaping = yield from _leading_vectors(matrix, flat, wanted, random)
-        return np.hstack([separating[:, 1:], shaping]) / roots[:, None]
+        return np.hstack([separating[:, 1:], shaping]) * (roots.min() / roots)[:, None]
 
 
 def _leading_vectors(
