@@ -9,9 +9,12 @@ if TYPE_CHECKING:
     from sdne_core.datasets import load_dataset
     from sdne_core.graph import Graph, Hypergraph
     from sdne_core.io import read_graph, read_hypergraph
+    from sdne_core.io.exports import export
+    from sdne_core.io.saved_runs import load_run, save_run
     from sdne_core.models.dhne import DHNE
     from sdne_core.models.sdne import SDNE
     from sdne_core.projection import project
+    from sdne_core.run import Run
 
 # Imported on first use, so that `sdne --help` and the dashboard's server never load torch.
 _HOMES = {
@@ -19,7 +22,11 @@ _HOMES = {
     "SDNE": "models.sdne",
     "Graph": "graph",
     "Hypergraph": "graph",
+    "Run": "run",
+    "export": "io.exports",
     "load_dataset": "datasets",
+    "load_run": "io.saved_runs",
+    "save_run": "io.saved_runs",
     "project": "projection",
     "read_graph": "io",
     "read_hypergraph": "io",
@@ -30,10 +37,14 @@ __all__ = [
     "Graph",
     "Hypergraph",
     "InputError",
+    "Run",
+    "export",
     "load_dataset",
+    "load_run",
     "project",
     "read_graph",
     "read_hypergraph",
+    "save_run",
 ]
 
 

@@ -41,6 +41,10 @@ class NodeSet:
     def n_nodes(self) -> int:
         return len(self.node_ids)
 
+    @property
+    def unique_ids(self) -> list[str]:
+        return self.node_ids
+
     @cached_property
     def labels(self) -> Labels | None:
         """The classes in `class_column`, if there are any."""
@@ -144,6 +148,16 @@ class Hypergraph(NodeSet):
         )
         ones = np.ones(len(pairs), np.float32)
         return sp.csr_matrix((ones, tuple(pairs.T)), shape=(self.n_nodes, self.n_nodes))
+
+    @property
+    def n_edges(self) -> int:
+        """How many pairs of nodes share a hyperedge."""
+        return self.adjacency.nnz // 2
+
+    @property
+    def unique_ids(self) -> list[str]:
+        """Ids of the form type:id."""
+        return [f"{a}:{b}" for a, b in zip(self.nodes[TYPE_COLUMN], self.node_ids, strict=True)]
 
     def __repr__(self) -> str:
         return f"Hypergraph({self.n_nodes:,} nodes, {len(self.hyperedges):,} hyperedges)"

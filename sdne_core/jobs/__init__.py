@@ -1,0 +1,1 @@
+"""Work that runs in other processes: requests, the pool that serves them, and sweeps."""

@@ -75,6 +75,15 @@ def setting(default: T, label: str, help: str, **limits: Any) -> T:
     return cast(T, field(default=default, metadata={"spec": spec}))
 
 
+def public_name(name: str) -> str:
+    """What a setting is called in a URL or a table."""
+    return "seed" if name == "random_state" else name
+
+
+def option_name(name: str) -> str:
+    return "--" + public_name(name).replace("_", "-")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """Checked on creation. Each value may be given as text, so `cls(**s.changed_text()) == s`."""

@@ -1,0 +1,45 @@
+"""From the command line's words to a source and settings."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sdne_core.errors import InputError
+from sdne_core.settings.base import ModelSettings, Settings, option_name
+from sdne_core.settings.methods import find_method
+from sdne_core.settings.reading import ReadSettings
+from sdne_core.settings.sdne import find_preset
+from sdne_core.sources import GraphSource, locate
+
+S = TypeVar("S", bound=Settings)
+
+
+class Options:
+    """The options that were given. Each must be used by something, or it is an error."""
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        self.given = {name: value for name, value in options.items() if value is not None}
+        self._used: set[str] = set()
+
+    def over(self, base: S) -> S:
+        """These settings, with the given options in place of their values."""
+        mine = {name: value for name, value in self.given.items() if name in base.specs()}
+        self._used |= mine.keys()
+        return replace(base, **mine)
+
+    def source(self, text: str, nodes: Path | None) -> GraphSource:
+        return replace(locate(text), nodes=nodes, reading=self.over(ReadSettings()))
+
+    def model(self, method: str, preset: str | None) -> ModelSettings:
+        if preset and method == "sdne":
+            return self.over(find_preset(preset))
+        return self.over(find_method(method).settings_type())
+
+    def require_all_used(self, methods: Iterable[str]) -> None:
+        if unused := self.given.keys() - self._used:
+            raise InputError(f"{option_name(min(unused))} is no setting of {', '.join(methods)}.")
+
+
+def listed(text: str) -> list[str]:
+    return list(dict.fromkeys(text.replace(",", " ").split()))

@@ -1,0 +1,48 @@
+"""Looking at single nodes of a trained model."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from sdne_core.vectors import normalise
+
+_NEAREST = 10
+_MOST_LINKS = 30
+_FALSE_LINKS = 10
+_BLOCK_ENTRIES = 2_000_000
+
+
+def nearest_nodes(
+    embedding: np.ndarray, links: sp.csr_matrix, vector: np.ndarray, itself: int | None = None
+) -> pd.DataFrame:
+    """The rows nearest to `vector` in the full embedding, and whether its `links` reach them."""
+    query = vector - embedding.mean(axis=0)
+    cosines = normalise(embedding) @ (query / (np.linalg.norm(query) or 1))
+    order = np.argsort(-cosines, kind="stable")
+    rows = order[order != itself][:_NEAREST]
+    return pd.DataFrame({"row": rows, "cosine": cosines[rows], "linked": np.isin(rows, links.indices)})
+
+
+def decoded_row(model: Any, row: int) -> pd.DataFrame:
+    """A node's true row against the decoder's: its links, and the zeros that are most wrong."""
+    true, output = model.target_[row].toarray()[0], model.reconstruct([row])[0]
+    order = np.argsort(-output, kind="stable")
+    order = order[order != row]
+    links = order[true[order] > 0]
+    # Of a hub's many links, an even spread from the best reconstructed to the worst.
+    links = links[np.unique(np.linspace(0, len(links), _MOST_LINKS, endpoint=False, dtype=int))[: len(links)]]
+    rows = np.concatenate([links, order[true[order] == 0][:_FALSE_LINKS]])
+    return pd.DataFrame({"row": rows, "true": true[rows], "reconstructed": output[rows]})
+
+
+def node_errors(model: Any) -> np.ndarray:
+    """‖(x̂ᵢ − xᵢ) ⊙ bᵢ‖² for every node: exact, and so quadratic in time."""
+    n, beta = model.graph_.n_nodes, model.settings.stage_leading_to(model.epoch_).beta
+    errors = []
+    for rows in np.array_split(np.arange(n), -(-n * n // _BLOCK_ENTRIES)):
+        output, links = model.reconstruct(rows), model.target_[rows].tocoo()
+        output[links.coords] = beta * (output[links.coords] - links.data)
+        errors.append(np.einsum("ij,ij->i", output, output))
+    return np.concatenate(errors)

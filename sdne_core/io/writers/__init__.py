@@ -1,0 +1,1 @@
+"""One function for each file that a run can be exported to."""

@@ -1,0 +1,40 @@
+"""The graph with its map positions, for Gephi and Cytoscape."""
+
+import re
+from typing import BinaryIO
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from sdne_core.errors import InputError
+from sdne_core.graph import cell_text
+from sdne_core.io.writers.tables import node_table
+from sdne_core.run import Run
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_GEPHI_EXTENT = 1000
+
+
+def write_graphml(run: Run, file: BinaryIO) -> None:
+    """A hypergraph is written as its clique expansion, with ids of the form type:id."""
+    assert run.layout
+    coords = run.layout.coords.astype(float)
+    x, y = coords.T * (_GEPHI_EXTENT / (np.abs(coords).max() or 1))
+    table, ids = node_table(run.graph, x=x, y=y).drop(columns="id"), run.graph.unique_ids
+    if unfit := next(filter(_NOT_XML.search, ids), None):
+        raise InputError(f"XML cannot hold the id {unfit!r:.60}. Export embedding.npz instead.")
+    graph = nx.Graph()
+    graph.add_nodes_from(ids)
+    for name, column in table.items():
+        known = column.dropna()
+        if not pd.api.types.is_numeric_dtype(column):
+            known = known.map(lambda cell: _NOT_XML.sub("\ufffd", cell_text(cell)))
+        values = dict(zip((ids[row] for row in known.index), known.tolist(), strict=True))
+        nx.set_node_attributes(graph, values, _NOT_XML.sub("\ufffd", str(name)))
+    links = sp.triu(run.graph.adjacency, format="coo")
+    ends = ([ids[row] for row in rows] for rows in links.coords)
+    graph.add_weighted_edges_from(zip(*ends, links.data.tolist(), strict=True))
+    # Gephi finds x and y by their keys' ids.
+    nx.write_graphml(graph, file, named_key_ids="weight" not in table, prettyprint=False)

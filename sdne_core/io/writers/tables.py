@@ -1,0 +1,91 @@
+"""CSV for spreadsheets, in which users' text never arrives as a formula."""
+
+import json
+import re
+from collections.abc import Iterable
+from io import BytesIO
+from typing import Any, BinaryIO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph, cell_text
+from sdne_core.run import Run
+from sdne_core.settings.methods import method_name
+
+# An apostrophe that was there already gets another, so that dropping one always gives the text back.
+_FORMULA = re.compile(r"'*[\s]*[=+\-@＝＋－＠]|'*[\t\r\n]")
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+
+
+def as_text(cell: Any) -> str:
+    """The cell, behind an apostrophe if a spreadsheet would otherwise calculate it."""
+    text = cell_text(cell)
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def write_table(table: pd.DataFrame, file: BinaryIO) -> None:
+    columns = [
+        pa.array(column) if pd.api.types.is_numeric_dtype(column) else _texts(column)
+        for _, column in table.items()
+    ]
+    file.write(table.iloc[:0].rename(columns=as_text).to_csv(index=False, lineterminator="\n").encode())
+    arrow = pa.table(columns, names=[str(number) for number in range(len(columns))])
+    csv.write_csv(arrow, file, csv.WriteOptions(include_header=False))
+
+
+def table_bytes(table: pd.DataFrame) -> bytes:
+    write_table(table, buffer := BytesIO())
+    return buffer.getvalue()
+
+
+def node_table(graph: Graph | Hypergraph, **extra: np.ndarray) -> pd.DataFrame:
+    """Ids, then `extra`, then the user's own columns, renamed where those names are taken."""
+    table = pd.DataFrame({"id": graph.node_ids, **extra})
+    for name, column in graph.nodes.items():
+        while name in table:
+            name = f"node_{name}"
+        table[name] = column.array
+    return table
+
+
+def write_embedding(run: Run, file: BinaryIO) -> None:
+    table = pd.DataFrame(run.embedding).add_prefix("y")
+    if isinstance(run.graph, Hypergraph):
+        table.insert(0, TYPE_COLUMN, run.graph.nodes[TYPE_COLUMN].array)
+    table.insert(0, "id", run.graph.node_ids)
+    write_table(table, file)
+
+
+def write_map(run: Run, file: BinaryIO) -> None:
+    assert run.layout
+    x, y = run.layout.coords.T
+    write_table(node_table(run.graph, x=x, y=y, degree=run.graph.degrees), file)
+
+
+def write_history(run: Run, file: BinaryIO) -> None:
+    rows = [
+        {"phase": step.phase, "epoch": step.epoch, **step.losses, "total": step.total}
+        | {f"weight of {name}": weight for name, weight in step.weights.items()}
+        | step.measures
+        for step in run.history
+    ]
+    write_table(pd.DataFrame(rows or {"phase": [], "epoch": []}), file)
+
+
+def write_scores(run: Run, file: BinaryIO) -> None:
+    record = {
+        "method": method_name(run.settings),
+        "settings": run.settings.text(),
+        "projection": run.layout and run.layout.settings.text(),
+        "scores": run.all_scores(),
+        "stop_reason": run.stop_reason,
+        "notes": [*run.graph.notes, *(run.layout.notes if run.layout else ())],
+    }
+    file.write(json.dumps(record, indent=2, ensure_ascii=False).encode())
+
+
+def _texts(cells: Iterable[Any]) -> pa.Array:
+    return pa.array([as_text(cell) for cell in cells], pa.string())

@@ -1,0 +1,54 @@
+"""One request on its way through the pool."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from itertools import count
+from threading import Event
+from typing import Any, Literal
+
+from sdne_core.errors import InputError
+from sdne_core.jobs.requests import Request
+
+_numbers = count()
+
+
+class Lane(IntEnum):
+    """Lower goes first. LONG and IDLE jobs together always leave one worker free."""
+
+    LIVE = 0
+    QUICK = 1
+    LONG = 2
+    IDLE = 3
+
+
+@dataclass(eq=False)
+class Job:
+    """Safe to read from any thread: `events` only grows, and `state` is set last."""
+
+    request: Request
+    lane: Lane
+    visitor: str
+    needs: "Job | None"
+    state: Literal["queued", "running", "done", "failed", "stopped"] = "queued"
+    events: list[Any] = field(default_factory=list)
+    result: Any = None
+    error: InputError | None = None
+    size: int = 0
+    number: int = field(default_factory=lambda: next(_numbers))
+    ended: Event = field(default_factory=Event)
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running")
+
+    @property
+    def done(self) -> bool:
+        return self.state == "done"
+
+    @property
+    def waits_for_worker(self) -> bool:
+        return self.state == "queued" and (not self.needs or self.needs.done or self.needs.waits_for_worker)
+
+    def end(self, state: Literal["done", "failed", "stopped"]) -> None:
+        self.state, self.needs = state, None
+        self.ended.set()

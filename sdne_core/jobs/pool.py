@@ -1,0 +1,229 @@
+"""A bounded pool of warmed workers, shared fairly between visitors."""
+
+import atexit
+import shutil
+import tempfile
+import threading
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from sdne_core.errors import InputError
+from sdne_core.jobs.job import Job, Lane
+from sdne_core.jobs.process import WorkerProcess
+from sdne_core.jobs.requests import Request
+from sdne_core.layout import Frame
+from sdne_core.threads import core_count
+
+_CACHE_BYTES = 150_000_000
+_CACHE_JOBS = 2_000
+# How long a stopped job may take to notice before its worker is replaced. UMAP's is slow to warm.
+_PATIENCE_SECONDS, _LONG_PATIENCE_SECONDS = 5, 30
+_MOST_FAILED_STARTS = 3
+
+Holder = tuple[str, str]
+"""A visitor, and what that visitor wants these jobs for."""
+
+
+class Pool:
+    """A job runs for as long as somebody holds it, and its answer is then cached.
+
+    UMAP has a worker of its own, which is warmed once the first map has been drawn.
+    """
+
+    def __init__(self, workers: int | None = None, warm_umap: bool = False) -> None:
+        self.size = workers or min(max(3, core_count()), 6)
+        self.folder = Path(tempfile.mkdtemp(prefix="sdne-"))
+        (self.folder / "store").mkdir()
+        self._lock = threading.Condition()
+        self._jobs: dict[str, Job] = {}
+        self._held: dict[Holder, list[Job]] = {}
+        self._workers: dict[WorkerProcess, Job | None] = {}
+        self._warm_umap, self._drawn, self._closed, self._failed_starts = warm_umap, False, False, 0
+        atexit.register(self.close)
+        with self._lock:
+            self._dispatch()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def hold(
+        self, holder: Holder, wanted: Mapping[Request, Lane], pause: bool = False
+    ) -> list[Job]:
+        """Make these the holder's jobs. Its others stop, unless somebody else holds them too.
+
+        With `pause`, training that stops keeps its place for when it is next asked for.
+        """
+        with self._lock:
+            jobs = [self._job(request, lane, holder[0]) for request, lane in wanted.items()]
+            if jobs != self._held.get(holder, []):
+                self._held[holder] = jobs
+                if not jobs:
+                    del self._held[holder]
+                self._drop_unheld(pause)
+            self._dispatch()
+            return jobs
+
+    def release(self, holders: Iterable[Holder]) -> None:
+        for holder in holders:
+            self.hold(holder, {})
+
+    def answer(self, visitor: str, request: Request, lane: Lane = Lane.QUICK) -> Any:
+        """Wait for one answer."""
+        holder = (visitor, f"answer-{threading.get_ident()}")
+        (job,) = self.hold(holder, {request: lane})
+        try:
+            job.ended.wait()
+        finally:
+            self.release([holder])
+        if not job.done:
+            raise job.error or InputError("The job was stopped. Try again.")
+        return job.result
+
+    def finished(self, request: Request) -> Job | None:
+        """The cached job for this request, without starting one."""
+        job = self._jobs.get(request.key)
+        return job if job and job.done else None
+
+    def wait(self, seconds: float) -> None:
+        """Until any job ends, or for this long."""
+        with self._lock:
+            self._lock.wait(seconds)
+
+    def is_warm(self, umap: bool = False) -> bool:
+        return any(worker.ready and worker.umap == umap for worker in list(self._workers))
+
+    def running(self) -> dict[int, Job]:
+        """The job of each busy worker, by process id."""
+        with self._lock:
+            return {worker.pid: job for worker, job in self._workers.items() if job}
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed, workers = True, list(self._workers)
+        for worker in workers:
+            worker.kill()
+        shutil.rmtree(self.folder, ignore_errors=True)
+        atexit.unregister(self.close)
+
+    def _job(self, request: Request, lane: Lane, visitor: str) -> Job:
+        job = self._jobs.pop(request.key, None)
+        if job is None:
+            needs = request.needs and self._job(request.needs, lane, visitor)
+            job = Job(request, lane, visitor, needs)
+        job.lane = min(job.lane, lane)
+        self._jobs[request.key] = job  # The dictionary's order is that of last use.
+        return job
+
+    def _drop_unheld(self, pause: bool = False) -> None:
+        held = set()
+        for jobs in self._held.values():
+            job: Job | None
+            for job in jobs:
+                while job:
+                    held.add(job)
+                    job = job.needs
+        unheld = [job for job in self._jobs.values() if job not in held]
+        cached = [job for job in unheld if job.done]
+        size, count = sum(job.size for job in cached), len(cached)
+        for job in unheld:
+            if job.done:
+                if size <= _CACHE_BYTES and count <= _CACHE_JOBS:
+                    continue
+                size, count = size - job.size, count - 1
+            elif job.active:
+                self._stop(job, pause)
+            del self._jobs[job.request.key]
+
+    def _stop(self, job: Job, pause: bool) -> None:
+        job.end("stopped")
+        for worker in [worker for worker, its in self._workers.items() if its is job]:
+            worker.send(job.number, "pause" if pause else "stop")
+            patience = _LONG_PATIENCE_SECONDS if worker.umap or pause else _PATIENCE_SECONDS
+            timer = threading.Timer(patience, self._kill_if_stuck, (worker, job))
+            timer.daemon = True
+            timer.start()
+
+    def _kill_if_stuck(self, worker: WorkerProcess, job: Job) -> None:
+        with self._lock:
+            if self._workers.get(worker) is job:
+                worker.ready = False
+                worker.kill()
+
+    def _receive(self, worker: WorkerProcess, kind: str, value: Any, size: int) -> None:
+        with self._lock:
+            job = self._workers[worker]
+            if kind == "event":
+                assert job
+                if isinstance(value, Frame):  # Only the newest is ever drawn.
+                    self._drawn = True
+                    job.events[:] = [value]
+                elif value is not None:  # None only gives the job a chance to be stopped.
+                    job.events.append(value)
+                    job.size += size
+                return
+            self._workers[worker] = None
+            if kind == "ready":
+                worker.ready, self._failed_starts = True, 0
+            elif kind == "exit":
+                del self._workers[worker]
+                self._failed_starts += not worker.ready and job is None
+                value = InputError(
+                    f"The worker process ended (code {value}), perhaps for lack of memory. It has "
+                    "been replaced. Try again, or try a smaller graph or dimension."
+                )
+            if job and job.active:
+                job.size += size
+                job.result, job.error = (value, None) if kind == "result" else (None, value)
+                job.end("done" if kind == "result" else "failed")
+            self._dispatch()
+            self._lock.notify_all()
+
+    def _dispatch(self) -> None:
+        queued = [job for job in self._jobs.values() if job.state == "queued"]
+        broken = self._closed or self._failed_starts >= _MOST_FAILED_STARTS
+        for job in sorted(queued, key=lambda job: job.number):
+            if broken:
+                job.error = InputError("No worker could start. The terminal shows why.")
+                job.end("failed")
+            elif job.needs and job.needs.error:
+                job.error = job.needs.error
+                job.end("failed")
+        if broken:
+            return
+        self._start_workers(any(job.request.uses_umap for job in queued))
+        for worker in [worker for worker, job in self._workers.items() if worker.ready and not job]:
+            if chosen := self._next_for(worker, queued):
+                chosen.state, self._workers[worker] = "running", chosen
+                worker.send(chosen.number, chosen.request)
+
+    def _next_for(self, worker: WorkerProcess, queued: list[Job]) -> Job | None:
+        """By lane, then to the visitor with the fewest jobs running, then first come."""
+        running = [job for other, job in self._workers.items() if job and not other.umap]
+        long_may_start = worker.umap or sum(job.lane >= Lane.LONG for job in running) < max(
+            1, self.size - 1
+        )
+        busy = Counter(job.visitor for job in self._workers.values() if job)
+        ready = [
+            job
+            for job in queued
+            if job.state == "queued"
+            and (job.needs is None or job.needs.done)
+            and job.request.uses_umap == worker.umap
+            and (job.lane < Lane.LONG or long_may_start)
+        ]
+        return min(ready, key=lambda job: (job.lane, busy[job.visitor], job.number), default=None)
+
+    def _start_workers(self, umap_wanted: bool) -> None:
+        """The first starts alone: it is ready sooner, and the others reuse what it compiled."""
+        general = [worker for worker in self._workers if not worker.umap]
+        wanted = self.size if any(worker.ready for worker in general) else 1
+        kinds = [False] * (wanted - len(general))
+        if len(general) == len(self._workers) and (umap_wanted or (self._warm_umap and self._drawn)):
+            kinds.append(True)
+        for umap in kinds:
+            self._workers[WorkerProcess(self.folder / "store", umap, self._receive)] = None

@@ -1,0 +1,64 @@
+"""The pool's handle on one worker process."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import sdne_core
+
+# Idle threads sleep and do not spin, or two busy workers would slow each other many times over.
+_ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0", "OPENBLAS_THREAD_TIMEOUT": "4"}
+
+
+class WorkerProcess:
+    """Calls `receive(self, kind, value, size)` from a thread of its own, last of all with "exit".
+
+    It is a plain subprocess, since multiprocessing would run the dashboard's script again in it.
+    """
+
+    def __init__(
+        self, folder: Path, umap: bool, receive: Callable[["WorkerProcess", str, Any, int], None]
+    ) -> None:
+        self.umap, self.ready = umap, False
+        home = str(Path(sdne_core.__file__).parents[1])
+        path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), home]))
+        self._process = subprocess.Popen(
+            # -P: a stray numpy.py in the user's folder is not to be imported.
+            [sys.executable, "-P", "-m", "sdne_core.jobs.worker", str(folder), *["umap"] * umap],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=_ENVIRONMENT | dict(os.environ) | {"PYTHONPATH": path},
+        )
+        self.pid = self._process.pid
+        threading.Thread(target=self._listen, args=(receive,), daemon=True).start()
+
+    def send(self, number: int, message: Any) -> None:
+        assert self._process.stdin
+        # A dead worker is noticed, and dealt with, by the listening thread.
+        with suppress(OSError, ValueError):
+            pickle.dump((number, message), self._process.stdin)
+            self._process.stdin.flush()
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+    def _listen(self, receive: Callable[["WorkerProcess", str, Any, int], None]) -> None:
+        output = self._process.stdout
+        assert output
+        try:
+            while size := int.from_bytes(output.read(8)):
+                if len(message := output.read(size)) == size:
+                    receive(self, *pickle.loads(message), size)
+        finally:
+            self.kill()
+            receive(self, "exit", self._process.returncode, 0)
+            for stream in (output, self._process.stdin):
+                with suppress(OSError):
+                    stream and stream.close()

@@ -1,0 +1,192 @@
+"""What can be asked of a worker, and what comes back.
+
+A request is a value, and its answer is a function of that value alone. So equal requests share one
+job, answers can be cached, and a worker can always recompute what a cache has dropped.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from sdne_core.colouring import Colouring
+from sdne_core.graph import Graph, Hypergraph
+from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.evaluation import EvaluationSettings
+from sdne_core.settings.maps import MapSettings
+from sdne_core.settings.reading import ReadSettings
+from sdne_core.sources import GraphSource
+from sdne_core.steps import Step
+
+
+@dataclass(frozen=True)
+class Request:
+    @cached_property
+    def key(self) -> str:
+        return sha256(repr(self).encode(errors="replace")).hexdigest()[:24]
+
+    @property
+    def needs(self) -> "Request | None":
+        """The request to finish first, so that two workers do not both do its work."""
+        return next((value for value in vars(self).values() if isinstance(value, Request)), None)
+
+    @property
+    def uses_umap(self) -> bool:
+        return any(
+            isinstance(value, MapSettings) and value.projection == "umap"
+            for value in vars(self).values()
+        )
+
+
+@dataclass(frozen=True)
+class Load(Request):
+    """Reports `Downloading`, and gives `Loaded`."""
+
+    source: GraphSource
+
+
+@dataclass(frozen=True)
+class Downloading:
+    done: int
+    total: int
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """`sample` is the rows that unfinished frames show, or None for all."""
+
+    graph: Graph | Hypergraph
+    sample: np.ndarray | None
+
+
+@dataclass(frozen=True)
+class PreviewFile(Request):
+    """Gives a `Preview` of the file's first rows."""
+
+    path: Path
+    reading: ReadSettings
+
+
+@dataclass(frozen=True)
+class SavedSettings(Request):
+    """Gives a saved run's model settings and map settings."""
+
+    path: Path
+
+
+@dataclass(frozen=True)
+class Communities(Request):
+    """Gives each node's community."""
+
+    load: Load
+
+
+@dataclass(frozen=True)
+class Train(Request):
+    """Reports a `Moment` for each step, and gives `Trained`."""
+
+    load: Load
+    settings: ModelSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A step, and for most steps the PCA of the embedding at that step."""
+
+    step: Step
+    coords: np.ndarray | None
+
+
+@dataclass(frozen=True)
+class Trained:
+    stop_reason: str | None
+    dimension: int
+
+
+@dataclass(frozen=True)
+class Draw(Request):
+    """Reports each `Frame`, and gives the `Layout`."""
+
+    train: Train
+    settings: MapSettings
+
+
+@dataclass(frozen=True)
+class Score(Request):
+    """Gives the model's quick scores by name."""
+
+    train: Train
+
+
+@dataclass(frozen=True)
+class Inspect(Request):
+    """Gives the `NodeView` of one node."""
+
+    train: Train
+    row: int
+
+
+@dataclass(frozen=True, eq=False)
+class NodeView:
+    """Both tables have a column `row`.
+
+    `nearest` has the `cosine` and whether it is `linked`. `decoded` has the `true` and the
+    `reconstructed` entry, for the node's links and the highest entries that are none.
+    """
+
+    nearest: pd.DataFrame
+    decoded: pd.DataFrame | None
+
+
+@dataclass(frozen=True)
+class NodeErrors(Request):
+    """Gives each node's share of L2nd."""
+
+    train: Train
+
+
+@dataclass(frozen=True)
+class Reconstruction(Request):
+    """Gives the whole (n, n) reconstruction of a small graph."""
+
+    train: Train
+
+
+@dataclass(frozen=True)
+class Place(Request):
+    """Gives the rows nearest to a new node that is linked to these rows, and their cosines."""
+
+    train: Train
+    neighbours: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Export(Request):
+    """Gives the bytes of one of EXPORTS. `colouring_key` stands for `colouring` in the key."""
+
+    draw: Draw
+    kind: str
+    colouring_key: str = ""
+    colouring: Colouring | None = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Evaluate(Request):
+    """Reports the records of `evaluation.suite.evaluate`."""
+
+    load: Load
+    model: ModelSettings
+    settings: EvaluationSettings
+
+
+@dataclass(frozen=True)
+class SweepCell(Request):
+    """Gives the `Outcome` of one run of a sweep."""
+
+    load: Load
+    settings: ModelSettings
+    task: str | None
+    map_settings: MapSettings | None

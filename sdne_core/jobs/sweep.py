@@ -1,0 +1,140 @@
+"""A sweep that writes each run as it ends, on local workers or on a Dask cluster."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sdne_core.errors import InputError
+from sdne_core.graph import as_graph
+from sdne_core.io.atomic import replacing
+from sdne_core.io.writers.tables import write_table
+from sdne_core.jobs.grid import Outcome, result_row
+from sdne_core.jobs.job import Job, Lane
+from sdne_core.jobs.pool import Pool
+from sdne_core.jobs.requests import Load, SweepCell
+from sdne_core.settings.maps import MapSettings
+from sdne_core.settings.sdne import SWEPT, SDNESettings
+from sdne_core.sources import GraphSource
+from sdne_core.threads import core_count
+
+RESULTS, _JOURNAL = "results.csv", "sweep.jsonl"
+_VARYING = (*SWEPT, "random_state")
+Finished = Iterator[tuple[SDNESettings, Outcome]]
+
+
+class Sweep:
+    """Runs that `folder` already holds are kept, and those that failed are tried again."""
+
+    def __init__(
+        self,
+        source: GraphSource,
+        cells: Sequence[SDNESettings],
+        folder: Path,
+        task: str | None = None,
+        map_settings: MapSettings | None = None,
+    ) -> None:
+        self._source, self._folder, self._task, self._map = source, folder, task, map_settings
+        self._graph = graph = as_graph(source.load())
+        matrices = [graph.adjacency, *([graph.labels.membership] if graph.labels else [])]
+        arrays = b"".join(a.tobytes() for m in matrices for a in (m.indptr, m.indices, m.data))
+        self._identity = {
+            "graph": sha256(arrays).hexdigest(),
+            "task": task,
+            "map": map_settings and map_settings.text(),
+            "settings": {k: v for k, v in cells[0].text().items() if k not in _VARYING},
+        }
+        self._outcomes: dict[SDNESettings, Outcome | None] = dict.fromkeys(cells)
+        self._resume()
+        self.pending = [cell for cell in cells if self._outcomes[cell] is None]
+
+    def run(self, scheduler: str | None = None) -> Finished:
+        """Yield each pending run when it has ended and been written."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with replacing(self._folder / _JOURNAL) as file:
+            kept = [_entry(cell, outcome) for cell, outcome in self._outcomes.items() if outcome]
+            file.write("".join([json.dumps(self._identity) + "\n", *kept]).encode())
+        self._write_table()
+        if not self.pending:
+            return
+        for cell, outcome in self._on_cluster(scheduler) if scheduler else self._locally():
+            self._outcomes[cell] = outcome
+            with (self._folder / _JOURNAL).open("a") as journal:
+                journal.write(_entry(cell, outcome))
+            self._write_table()
+            yield cell, outcome
+
+    def table(self) -> pd.DataFrame:
+        rows = [result_row(cell, outcome) for cell, outcome in self._outcomes.items() if outcome]
+        return pd.DataFrame(rows)
+
+    def _write_table(self) -> None:
+        if not (table := self.table()).empty:
+            with replacing(self._folder / RESULTS) as file:
+                write_table(table, file)
+
+    def _resume(self) -> None:
+        journal = self._folder / _JOURNAL
+        lines = journal.read_text(errors="replace").splitlines() if journal.exists() else []
+        taken = lines or (self._folder / RESULTS).exists()
+        if taken and lines[:1] != [json.dumps(self._identity)]:
+            raise InputError(
+                f"{self._folder} holds results for another graph or other settings. "
+                "Choose another folder."
+            )
+        for line in lines[1:]:
+            with suppress(ValueError):  # An interruption can cut the last line short.
+                entry = json.loads(line)
+                cell = SDNESettings.from_values(entry.pop("settings"))
+                self._outcomes[cell] = None if entry["error"] else Outcome(**entry)
+
+    def _locally(self) -> Finished:
+        load = Load(self._source)
+        wanted = {SweepCell(load, cell, self._task, self._map): Lane.QUICK for cell in self.pending}
+        with Pool(min(core_count(), len(wanted))) as pool:
+            jobs = dict(zip(pool.hold(("sweep", ""), dict(wanted)), self.pending, strict=True))
+            while jobs:
+                pool.wait(0.1)
+                for job in [job for job in jobs if not job.active]:
+                    yield jobs.pop(job), outcome_of(job)
+
+    def _on_cluster(self, scheduler: str) -> Finished:
+        try:
+            from distributed import Client, as_completed
+        except ImportError as error:
+            raise InputError('--scheduler needs Dask: pip install ".[cluster]".') from error
+        from sdne_core.jobs.cells import run_cell
+
+        try:
+            client = Client(scheduler, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"No Dask scheduler answers at {scheduler}. Check the address.") from error
+        with client:
+            # As a task's result, and not scattered, the graph outlives the workers that hold it.
+            graph = client.submit(_identity, self._graph, pure=False)
+            futures = {
+                client.submit(run_cell, graph, cell, self._task, self._map, pure=False): cell
+                for cell in self.pending
+            }
+            for future in as_completed(futures, loop=client.loop):
+                try:
+                    yield futures[future], future.result()
+                except Exception as error:
+                    yield futures[future], Outcome(error=str(error) or repr(error))
+
+
+def outcome_of(job: Job) -> Outcome:
+    return job.result if job.done else Outcome(error=str(job.error))
+
+
+def _identity(value: Any) -> Any:
+    return value
+
+
+def _entry(cell: SDNESettings, outcome: Outcome) -> str:
+    parts = {"scores": outcome.scores, "note": outcome.note, "error": outcome.error}
+    return json.dumps({"settings": cell.text(), **parts}) + "\n"

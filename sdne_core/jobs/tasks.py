@@ -1,0 +1,117 @@
+"""How a worker answers each kind of request."""
+
+from dataclasses import replace
+from functools import singledispatch
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from sdne_core import inspection
+from sdne_core.colouring import detect_communities
+from sdne_core.evaluation.quick import quick_scores
+from sdne_core.evaluation.suite import evaluate
+from sdne_core.io import preview
+from sdne_core.io.exports import write_export
+from sdne_core.io.saved_runs import load_run
+from sdne_core.jobs import requests as ask
+from sdne_core.jobs.cells import run_cell
+from sdne_core.jobs.workspace import Report, Workspace
+from sdne_core.settings.maps import MapSettings
+
+_WITH_SCORES = ("scores.json", "run.sdne")
+
+
+@singledispatch
+def answer(request: ask.Request, space: Workspace, report: Report) -> Any:
+    raise NotImplementedError(type(request).__name__)
+
+
+@answer.register
+def _load(request: ask.Load, space: Workspace, report: Report) -> ask.Loaded:
+    return space.load(request, report)
+
+
+@answer.register
+def _preview(request: ask.PreviewFile, space: Workspace, report: Report) -> Any:
+    return preview(request.path, **request.reading.changed_text())
+
+
+@answer.register
+def _saved_settings(request: ask.SavedSettings, space: Workspace, report: Report) -> Any:
+    run = load_run(request.path)
+    return run.settings, run.layout.settings if run.layout else MapSettings()
+
+
+@answer.register
+def _communities(request: ask.Communities, space: Workspace, report: Report) -> np.ndarray:
+    return detect_communities(space.load(request.load).graph)
+
+
+@answer.register
+def _train(request: ask.Train, space: Workspace, report: Report) -> ask.Trained:
+    run = space.train(request, report)
+    return ask.Trained(run.stop_reason, run.embedding.shape[1])
+
+
+@answer.register
+def _draw(request: ask.Draw, space: Workspace, report: Report) -> Any:
+    return space.draw(request, report)
+
+
+@answer.register
+def _score(request: ask.Score, space: Workspace, report: Report) -> dict[str, float]:
+    run = space.run(request.train)
+    return quick_scores(run.model, run.graph)
+
+
+@answer.register
+def _inspect(request: ask.Inspect, space: Workspace, report: Report) -> ask.NodeView:
+    run, row = space.run(request.train), request.row
+    decodes = hasattr(run.model, "reconstruct")
+    return ask.NodeView(
+        inspection.nearest_nodes(run.embedding, run.graph.adjacency[row], run.embedding[row], row),
+        inspection.decoded_row(run.model, row) if decodes else None,
+    )
+
+
+@answer.register
+def _node_errors(request: ask.NodeErrors, space: Workspace, report: Report) -> np.ndarray:
+    return inspection.node_errors(space.run(request.train).model)
+
+
+@answer.register
+def _reconstruction(request: ask.Reconstruction, space: Workspace, report: Report) -> np.ndarray:
+    run = space.run(request.train)
+    return run.model.reconstruct(np.arange(run.graph.n_nodes))
+
+
+@answer.register
+def _place(request: ask.Place, space: Workspace, report: Report) -> Any:
+    run, rows = space.run(request.train), request.neighbours
+    weights = np.full(len(rows), np.median(run.graph.adjacency.data))
+    links = sp.csr_matrix((weights, rows, [0, len(rows)]), (1, run.graph.n_nodes))
+    return inspection.nearest_nodes(run.embedding, links, run.model.transform(links)[0])
+
+
+@answer.register
+def _export(request: ask.Export, space: Workspace, report: Report) -> bytes:
+    train = request.draw.train
+    scores = answer(ask.Score(train), space, report) if request.kind in _WITH_SCORES else {}
+    layout = space.draw(request.draw)
+    run = replace(space.run(train), layout=layout, scores=scores, colouring=request.colouring)
+    write_export(run, request.kind, buffer := BytesIO())
+    return buffer.getvalue()
+
+
+@answer.register
+def _evaluate(request: ask.Evaluate, space: Workspace, report: Report) -> None:
+    for record in evaluate(space.load(request.load).graph, request.model, request.settings):
+        report(record)
+
+
+@answer.register
+def _sweep_cell(request: ask.SweepCell, space: Workspace, report: Report) -> Any:
+    graph = space.load(request.load).graph
+    return run_cell(graph, request.settings, request.task, request.map_settings, report)

@@ -1,0 +1,113 @@
+"""A worker process: `python -m sdne_core.jobs.worker FOLDER [umap]`.
+
+It takes (number, request) and (number, "stop" | "pause") on standard input, and sends (kind, value)
+on standard output. It ends when its input closes, so it cannot outlive the pool.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, BinaryIO
+
+from sdne_core.errors import InputError
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Whatever a library prints must not land among the messages.
+    output = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+
+    from sdne_core.jobs.store import Store
+    from sdne_core.jobs.tasks import answer
+    from sdne_core.jobs.workspace import Stopped, Workspace
+
+    requests: SimpleQueue[tuple[int, Any]] = SimpleQueue()
+    orders: dict[int, str] = {}
+    threading.Thread(target=_listen, args=(requests, orders), daemon=True).start()
+    if "umap" in sys.argv[2:]:
+        warming = threading.Thread(target=_warm_umap)
+        warming.start()
+        warming.join()
+    else:
+        _warm("tsne")
+    _send(output, "ready", None)
+
+    space = Workspace(Store(Path(sys.argv[1])))
+    while True:
+        number, request = requests.get()
+
+        def report(event: Any, number: int = number) -> None:
+            _send(output, "event", event)
+            if number in orders:
+                raise Stopped(paused=orders[number] == "pause")
+
+        try:
+            _send(output, "result", answer(request, space, report))
+        except Stopped:
+            _send(output, "stopped", None)
+        except InputError as error:
+            _send(output, "error", error)
+        except Exception as error:
+            traceback.print_exc()
+            cause = "It ran out of memory" if _is_memory(error) else f"It failed ({error!r:.200})"
+            _send(output, "error", InputError(f"{cause}. Try a smaller graph or other settings."))
+        orders.pop(number, None)
+
+
+def _is_memory(error: Exception) -> bool:
+    return isinstance(error, MemoryError) or "memory" in str(error)
+
+
+def _listen(requests: SimpleQueue[tuple[int, Any]], orders: dict[int, str]) -> None:
+    try:
+        while True:
+            number, message = pickle.load(sys.stdin.buffer)
+            if isinstance(message, str):
+                orders[number] = message
+            else:
+                requests.put((number, message))
+    finally:
+        os._exit(0)
+
+
+def _send(output: BinaryIO, kind: str, value: Any) -> None:
+    message = pickle.dumps((kind, value), protocol=5)
+    try:
+        output.write(len(message).to_bytes(8))
+        output.write(message)
+        output.flush()
+    except BrokenPipeError:
+        os._exit(0)
+
+
+def _warm(projection: str) -> None:
+    """Run everything once on a toy graph, so that no slider waits for an import or a compile."""
+    from sdne_core import SDNE, load_dataset, project
+    from sdne_core.evaluation.quick import quick_scores
+
+    graph: Any = load_dataset("planted", size=100)
+    model = SDNE(epochs=1).fit(graph)
+    quick_scores(model, graph)
+    project(model.embedding_, projection, labels=graph.labels)
+
+
+def _warm_umap() -> None:
+    """On Linux a thread has its own priority, so the long compile takes only idle time."""
+    with suppress(AttributeError):
+        os.nice(15)
+    import numpy as np
+
+    from sdne_core import project
+
+    project(np.random.default_rng(0).random((100, 8)), "umap")
+
+
+if __name__ == "__main__":
+    main()

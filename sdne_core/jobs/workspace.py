@@ -1,0 +1,184 @@
+"""A worker's way to graphs, trained runs and maps: from memory, from the store, or anew."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Any
+
+import numpy as np
+from cachetools import LRUCache
+
+from sdne_core.cost import require_room
+from sdne_core.graph import Graph, Hypergraph
+from sdne_core.io.saved_runs import load_run
+from sdne_core.jobs.requests import Downloading, Draw, Load, Loaded, Moment, Train
+from sdne_core.jobs.store import Store
+from sdne_core.layout import Frame, Layout
+from sdne_core.projection import projection_steps
+from sdne_core.projection.pca import pca
+from sdne_core.run import Run
+from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.methods import METHODS, method_name
+from sdne_core.settings.sdne import SDNESettings
+from sdne_core.steps import TRAINING, Step
+from sdne_core.vectors import normalise
+
+_SAMPLE_ABOVE, _SAMPLE = 20_000, 10_000
+_POINTS_IN_ALL_FRAMES = 2_000_000
+_MOST_KEPT_NUMBERS = 3_000_000
+
+Report = Callable[[Any], None]
+
+
+class Stopped(Exception):
+    """Raised by `report` once nobody waits for the job. If `paused`, somebody will again."""
+
+    def __init__(self, paused: bool) -> None:
+        self.paused = paused
+
+
+def _ignore(event: Any) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class _Checkpoint:
+    """A run without its graph, and the moments that led to it."""
+
+    run: Run
+    moments: list[Moment]
+    finished: bool
+
+
+class Workspace:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._graphs: LRUCache[str, Loaded] = LRUCache(3)
+        self._runs: LRUCache[str, Run] = LRUCache(2)
+
+    def load(self, request: Load, report: Report = _ignore) -> Loaded:
+        loaded = self._graphs.get(request.key) or self._store.get(request.key)
+        if loaded is None:
+            graph = request.source.load(lambda done, total: report(Downloading(done, total)))
+            loaded = Loaded(graph, _stratified_sample(graph))
+            self._store.put(request.key, loaded)
+        self._graphs[request.key] = loaded
+        return loaded
+
+    def run(self, request: Train) -> Run:
+        """The finished run. Small ones stay in memory, so that a click on a node is instant."""
+        run = self._runs.get(request.key) or self.train(request)
+        if run.embedding.size <= _MOST_KEPT_NUMBERS:
+            self._runs[request.key] = run
+        return run
+
+    def train(self, request: Train, report: Report = _ignore) -> Run:
+        loaded, settings = self.load(request.load), request.settings
+        graph = loaded.graph
+        start = self._best_start(request)
+        moments = list(start.moments) if start else []
+        for moment in moments:
+            report(moment)
+        if start and start.finished:
+            return replace(start.run, graph=graph)
+
+        require_room(settings, graph.n_nodes, graph.n_edges)
+        if start:
+            model = replace(start.run, graph=graph, settings=settings).model
+            steps: Iterator[Step] = model.resume()
+        else:
+            model = METHODS[method_name(settings)].build(settings)
+            steps = model.steps(graph)
+        del start
+        try:
+            for step in steps:
+                moments.append(Moment(step, _glimpse(model, step, loaded)))
+                report(moments[-1])
+        except Stopped as stop:
+            if stop.paused and moments[-1].coords is not None:
+                self._keep(request, Run.of(model, graph), moments, finished=False)
+            raise
+        run = Run.of(model, graph)
+        self._keep(request, run, moments, finished=True)
+        return run
+
+    def draw(self, request: Draw, report: Report = _ignore) -> Layout:
+        train = request.train
+        layout = self._store.get(request.key)
+        if layout is None and (saved := self._saved(train)) and saved.layout:
+            layout = saved.layout if saved.layout.settings == request.settings else None
+        if layout is not None:
+            return layout
+        loaded = self.load(train.load)
+        embedding = self._store.get(f"{train.key}-embedding")
+        embedding = self.run(train).embedding if embedding is None else embedding
+        seed = train.settings.random_state
+        for layout in projection_steps(embedding, request.settings, seed, loaded.graph.labels):
+            if isinstance(layout, Frame):
+                report(Frame(layout.done, _shown(layout.coords, loaded).astype(np.float16)))
+        self._store.put(request.key, layout)
+        return layout
+
+    def _keep(self, request: Train, run: Run, moments: list[Moment], finished: bool) -> None:
+        bare = replace(run, graph=None)  # type: ignore[arg-type]
+        self._store.put(request.key, _Checkpoint(bare, moments, finished))
+        if finished:
+            self._store.put(f"{request.key}-embedding", run.embedding)
+
+    def _best_start(self, request: Train) -> _Checkpoint | None:
+        """This run as far as it got, or else the run that its latest change continues."""
+        settings = request.settings
+        if own := self._checkpoint(request):
+            return own
+        if isinstance(settings, SDNESettings) and settings.changes:
+            earlier: ModelSettings = replace(settings, changes=settings.changes[:-1])
+            parent = self._checkpoint(Train(request.load, earlier))
+            if parent and parent.run.history[-1].epoch <= settings.changes[-1].start:
+                return replace(parent, finished=False)
+        return None
+
+    def _checkpoint(self, request: Train) -> _Checkpoint | None:
+        if (kept := self._store.get(request.key)) or not (saved := self._saved(request)):
+            return kept
+        loaded = self.load(request.load)
+        moments = [Moment(step, None) for step in saved.history]
+        if moments:
+            moments[-1] = Moment(saved.history[-1], _flat(saved.embedding, loaded))
+        unfinished = bool(moments) and saved.history[-1].epoch < saved.history[-1].epochs
+        return _Checkpoint(saved, moments, bool(saved.stop_reason) or not unfinished)
+
+    def _saved(self, request: Train) -> Run | None:
+        """The saved run that the graph came from, if it is this very run."""
+        source = request.load.source
+        if not source.saved_run or source.reading.largest_component:
+            return None
+        run = load_run(source.saved_run)
+        return run if run.settings == request.settings else None
+
+
+def _glimpse(model: Any, step: Step, loaded: Loaded) -> np.ndarray | None:
+    if step.phase != TRAINING or not hasattr(model, "resume"):
+        return None
+    points = loaded.graph.n_nodes if loaded.sample is None else len(loaded.sample)
+    stride = ceil((step.epochs + 1) * points / _POINTS_IN_ALL_FRAMES)
+    if step.epoch % stride and step.epoch != step.epochs:
+        return None
+    return _flat(model.embedding_, loaded)
+
+
+def _flat(embedding: np.ndarray, loaded: Loaded) -> np.ndarray:
+    return pca(normalise(_shown(embedding, loaded))).astype(np.float16)
+
+
+def _shown(values: np.ndarray, loaded: Loaded) -> np.ndarray:
+    return values if loaded.sample is None else values[loaded.sample]
+
+
+def _stratified_sample(graph: Graph | Hypergraph) -> np.ndarray | None:
+    """Evenly spaced through the nodes sorted by class and degree, so that each keeps its share."""
+    n = graph.n_nodes
+    if n <= _SAMPLE_ABOVE:
+        return None
+    classes = graph.labels.primary if graph.labels else np.zeros(n)
+    order = np.lexsort((np.random.default_rng(0).random(n), graph.degrees, classes))
+    return np.sort(order[np.linspace(0, n - 1, _SAMPLE).astype(int)])

@@ -1,0 +1,107 @@
+"""SDNE's network, with its backward pass written out.
+
+Without autograd a step keeps few (n, d) arrays alive and works on them in place, which is what
+lets a graph of 300,000 nodes train as one batch.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import torch
+from torch import Tensor
+
+from sdne_core.models.sparse import SparseMatrix
+
+_aten = torch.ops.aten
+
+
+@dataclass(frozen=True)
+class Activation:
+    """`apply` and `backward(gradient, output)` work in place. `slope` is the gain near zero.
+
+    The next layer takes its input less `centre`. That only moves its bias, so the function and the
+    objective are unchanged, but it is what makes sigmoid units train.
+    """
+
+    apply: Callable[[Tensor], Tensor]
+    backward: Callable[[Tensor, Tensor], Tensor]
+    slope: float = 1.0
+    centre: float = 0.0
+
+
+ACTIVATIONS = {
+    "tanh": Activation(
+        # 2σ(2z) − 1 is tanh, and several times faster than torch's own on many processors.
+        lambda z: z.mul_(2).sigmoid_().mul_(2).sub_(1),
+        lambda gradient, out: _aten.tanh_backward(gradient, out, grad_input=gradient),
+    ),
+    "sigmoid": Activation(
+        torch.sigmoid_,
+        lambda gradient, out: _aten.sigmoid_backward(gradient, out, grad_input=gradient),
+        slope=0.25,
+        centre=0.5,
+    ),
+    "relu": Activation(
+        torch.relu_,
+        lambda gradient, out: _aten.threshold_backward(gradient, out, 0, grad_input=gradient),
+    ),
+}
+
+
+class Autoencoder:
+    """Layers 0 to K−1 encode and K to 2K−1 decode. The first and last have a row per node.
+
+    The first layer's pre-activation is centred over the nodes, which again only moves a bias.
+    """
+
+    def __init__(self, inputs: SparseMatrix, widths: tuple[int, ...], activation: str) -> None:
+        self.inputs, self.widths, self.activation = inputs, widths, ACTIVATIONS[activation]
+        n, new = inputs.shape[0], inputs.values.new_zeros
+        inner = list(pairwise([*widths, *widths[-2::-1]]))
+        self.matrices = [new(shape) for shape in [(n, widths[0]), *inner, (n, widths[0])]]
+        self.biases = [new(size) for size in [widths[0], *(out for _, out in inner), n]]
+        self.depth, self.last = len(widths), len(inner) + 1
+
+    def parameters(self) -> dict[str, Tensor]:
+        return {
+            **{f"matrix{layer}": matrix for layer, matrix in enumerate(self.matrices)},
+            **{f"bias{layer}": bias for layer, bias in enumerate(self.biases)},
+        }
+
+    def forward(self, new_inputs: SparseMatrix | None = None) -> list[Tensor]:
+        """The output of every hidden layer. Number `depth − 1` is the embedding."""
+        sums = self.inputs.times(self.matrices[0])
+        offset = self.biases[0] - sums.mean(dim=0)
+        if new_inputs is not None:
+            sums = new_inputs.times(self.matrices[0])
+        outputs = [self.activation.apply(sums.add_(offset))]
+        for layer in range(1, self.last):
+            sums = torch.addmm(self.biases[layer], self.centred(outputs[-1]), self.matrices[layer])
+            outputs.append(self.activation.apply(sums))
+        return outputs
+
+    def centred(self, output: Tensor) -> Tensor:
+        return output - self.activation.centre if self.activation.centre else output
+
+    def backward(
+        self, outputs: list[Tensor], gradient: Tensor, add_at_embedding: Callable[[Tensor], object]
+    ) -> dict[str, Tensor]:
+        """Gradients of all but the last layer, from that for the last hidden output."""
+        gradients = {}
+        for layer in reversed(range(self.last)):
+            if layer == self.depth - 1:
+                add_at_embedding(gradient)
+            self.activation.backward(gradient, outputs[layer])
+            gradients[f"bias{layer}"] = gradient.sum(dim=0)
+            if layer:
+                gradients[f"matrix{layer}"] = self.centred(outputs[layer - 1]).T @ gradient
+                gradient = gradient @ self.matrices[layer].T
+        gradient.sub_(gradients["bias0"] / len(gradient))
+        gradients["matrix0"] = self.inputs.transposed_times(gradient)
+        return gradients
+
+    def weight_penalty(self) -> Tensor:
+        """Lreg."""
+        squares = [torch.dot(matrix.view(-1), matrix.view(-1)) for matrix in self.matrices]
+        return torch.stack(squares).sum() / 2

@@ -1,0 +1,224 @@
+"""The SDNE estimator."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+import torch
+from torch import Tensor
+
+from sdne_core.errors import InputError
+from sdne_core.graph import Graph, as_graph
+from sdne_core.models import base
+from sdne_core.models.network import Network
+from sdne_core.models.optimiser import Optimiser
+from sdne_core.models.sdne import dbn, starts
+from sdne_core.models.sdne.autoencoder import Autoencoder
+from sdne_core.models.sdne.objective import FirstOrder, SecondOrder
+from sdne_core.models.sdne.rows import Rows
+from sdne_core.models.sparse import SparseMatrix
+from sdne_core.settings.sdne import SLIDERS, SDNESettings, Stage, find_preset
+from sdne_core.steps import TRAINING, Step
+
+_ADAM_BETAS = (0.6, 0.8)
+_DECAY_SHARE = 0.5
+_DIVERGED = 50
+_COLLAPSED = 0.01
+_START, _SAMPLE, _BATCHES = range(3)
+K = dict(dec=2.0, bias=4.0, inner=1.0, sgd=1.0, sgdinner=1.0)
+
+
+class SDNE(Network[SDNESettings]):
+    """Structural Deep Network Embedding (Wang, Cui and Zhu, KDD 2016).
+
+    An autoencoder maps each node's adjacency row xᵢ to its embedding yᵢ and back to x̂ᵢ, minimising
+
+        L = Σᵢ ‖(x̂ᵢ − xᵢ) ⊙ bᵢ‖² + α·Σᵢⱼ sᵢⱼ‖yᵢ − yⱼ‖² + ν·½Σₖ ‖W⁽ᵏ⁾‖²
+
+    with bᵢⱼ = β on links and 1 elsewhere. The parameters are those of `SDNESettings`.
+
+    >>> from sdne_core import SDNE, load_dataset
+    >>> SDNE(alpha=2, random_state=0).fit(load_dataset("karate")).embedding_.shape
+    (34, 8)
+    """
+
+    settings_type = SDNESettings
+    graph_: Graph
+
+    @classmethod
+    def preset(cls, name: str, **parameters: Any) -> "SDNE":
+        """An estimator with the settings named "default", "links" or "paper"."""
+        return cls(**(find_preset(name).values() | parameters))
+
+    def resume(self, **parameters: Any) -> Iterator[Step]:
+        """Go on from the latest step, up to epoch `epochs`, with any new `alpha`, `beta` or `nu`.
+
+        Those are recorded in `changes`, so that the parameters still reproduce the model.
+        """
+        self._require_fitted()
+        if unknown := parameters.keys() - {"epochs", *SLIDERS}:
+            raise InputError(f"{min(unknown)} cannot change during training. Fit a new model.")
+        settings = self._settings
+        if parameters:
+            unfinished = settings.last_epoch > self.epoch_
+            usual_end = settings.last_epoch if unfinished else self.epoch_ + settings.epochs
+            end = parameters.pop("epochs", usual_end)
+            if end < self.epoch_:
+                raise InputError(f"epochs counts from the start, and {self.epoch_} are done.")
+            settings = settings.changed_at(self.epoch_, end, **parameters)
+        return super().resume(changes=settings.changes)
+
+    @property
+    def target_(self) -> sp.csr_matrix:
+        """The matrix x that the decoder is trained to give: weights in (0, 1], and self-loops."""
+        self._require_fitted()
+        return self._rows.target
+
+    def decoder_logits(self, rows: base.Rows) -> np.ndarray:
+        """(len(rows), n): `reconstruct` before its sigmoid, which rounds high scores to ties."""
+        hidden, weights, biases, chosen = self._output_layer(rows)
+        return torch.addmm(biases, hidden[chosen], weights.T).cpu().numpy()
+
+    def reconstruct(self, rows: base.Rows) -> np.ndarray:
+        """(len(rows), n): the decoder's output x̂ for these row numbers."""
+        return torch.from_numpy(self.decoder_logits(rows)).sigmoid_().numpy()
+
+    def link_scores(self, rows: base.Rows) -> np.ndarray:
+        """(len(rows), n): the decoder's logit for i → j plus that for j → i."""
+        hidden, weights, biases, chosen = self._output_layer(rows)
+        scores = torch.addmm(biases, hidden[chosen], weights.T).add_(biases[chosen, None])
+        return scores.addmm_(weights[chosen], hidden.T).cpu().numpy()
+
+    def transform(self, links: sp.spmatrix | np.ndarray) -> np.ndarray:
+        """Embed k new nodes by one encoder pass, from their (k, n) links to the graph's nodes."""
+        self._require_fitted()
+        inputs = SparseMatrix(self._rows.input_for_new(links), self._device)
+        return self._network.forward(inputs)[self._network.depth - 1].cpu().numpy()
+
+    def _prepare(self, graph: Any) -> None:
+        self.graph_, settings = as_graph(graph), self._settings
+        if not self.graph_.n_edges:
+            raise InputError("The graph has no links, so there is nothing to learn from.")
+        self._rows = rows = Rows(self.graph_.adjacency, settings.self_loops, settings.normalise_rows)
+        widths = settings.widths(self.graph_.n_nodes)
+        self._network = Autoencoder(SparseMatrix(rows.input, self._device), widths, settings.activation)
+        self._first_order = FirstOrder(rows.links, self._device)
+        self._second_order = SecondOrder(rows.target, self._device)
+        self._optimiser = Optimiser(self._network.parameters(), settings.optimiser, _ADAM_BETAS)
+        self._outputs: list[Tensor] = []
+        self._gradients: dict[str, Tensor] = {}
+
+    def _initialise(self) -> Iterator[Step]:
+        settings, network, random = self._settings, self._network, self._random(_START)
+        if settings.init == "dbn":
+            yield from dbn.pretrain(network, self._rows, random)
+        else:
+            walk = self._rows.walk if settings.init == "diffusion" else None
+            starts.start_encoder(network, walk, random)
+        network.biases[-1].copy_(starts.output_biases(self._rows.target, settings.beta))
+
+    def _measure(self) -> Step:
+        stage, epoch = self._settings.stage_leading_to(self.epoch_), self.epoch_
+        second, first = self._differentiate(stage, self._random(_SAMPLE, epoch))
+        embedding = self._embed()
+        centred = (embedding - embedding.mean(dim=0)).view(-1)
+        spread = (torch.dot(centred, centred) / len(embedding)).sqrt()
+        figures = torch.stack([second, first, self._network.weight_penalty(), spread]).tolist()
+        return Step(
+            epoch,
+            self._settings.last_epoch,
+            losses=dict(zip(("L2nd", "L1st", "Lreg"), figures, strict=False)),
+            weights={"L2nd": 1.0, "L1st": stage.alpha, "Lreg": stage.nu},
+            measures={"spread": figures[-1]},
+        )
+
+    def _differentiate(
+        self, stage: Stage, random: np.random.Generator, batch: np.ndarray | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """L2nd and L1st. Leaves the gradients of L2nd + α·L1st; the optimiser adds Lreg's."""
+        network = self._network
+        self._gradients, self._outputs = {}, []  # Freed first, to keep the peak low.
+        self._outputs = outputs = network.forward()
+        hidden = network.centred(outputs[-1])
+        layer = (network.matrices[-1], network.biases[-1], stage.beta, random)
+        if batch is None:
+            output = self._second_order(hidden, *layer)
+        else:
+            chosen = torch.as_tensor(batch, device=self._device)
+            output = SecondOrder(self._rows.target[batch], self._device)(hidden[chosen], *layer)
+            output = output.for_all_rows(chosen, len(hidden))
+        first = hidden.new_zeros(())
+
+        def add_first_order(gradient: Tensor) -> None:
+            first.copy_(self._first_order(outputs[network.depth - 1], stage.alpha, gradient))
+
+        self._gradients = network.backward(outputs, output.hidden, add_first_order)
+        self._gradients[f"matrix{network.last}"] = output.weights
+        self._gradients[f"bias{network.last}"] = output.biases
+        return output.loss, first
+
+    def _update(self) -> None:
+        settings, epoch, n = self._settings, self.epoch_, self.graph_.n_nodes
+        stage = settings.stage_leading_to(epoch + 1)
+        left = (stage.end - epoch) / (stage.end - stage.start)
+        rate = settings.learning_rate * min(1, left / _DECAY_SHARE)
+        if settings.batch_size and settings.batch_size < n:
+            random = self._random(_BATCHES, epoch)
+            batches = np.array_split(random.permutation(n), math.ceil(n / settings.batch_size))
+            for batch in batches:
+                self._differentiate(stage, random, batch)
+                self._descend(stage, rate / len(batches) ** 0.5)
+            return
+        if stage != settings.stage_leading_to(epoch):
+            self._differentiate(stage, self._random(_SAMPLE, epoch))
+        self._descend(stage, rate)
+
+    def _descend(self, stage: Stage, rate: float) -> None:
+        for name, gradient in self._gradients.items():
+            decay = stage.nu if name.startswith("matrix") else 0.0
+            self._optimiser.step({name: gradient}, rate * self._pace(name, stage), decay)
+
+    def _pace(self, name: str, stage: Stage) -> float:
+        """A parameter's share of the learning rate, so that one rate suits every graph and depth."""
+        network = self._network
+        per_node = name in ("matrix0", f"matrix{network.last}", f"bias{network.last}")
+        if self._settings.optimiser == "sgd":
+            # The loss is a sum: a node's own weights feel its links, and shared weights all links.
+            links = self._rows.target.nnz * stage.beta**2 / network.activation.slope**-2
+            return K["sgd"] * self.graph_.n_nodes / links if per_node else K["sgdinner"] / links
+        if not per_node:
+            return K["inner"] / network.widths[0] / network.activation.slope
+        if name.startswith("bias"):
+            return K["bias"]
+        narrowing = (network.widths[-1] / network.widths[0]) ** 0.5
+        return narrowing / network.activation.slope**0.5 * (1 if name == "matrix0" else K["dec"])
+
+    def _embed(self) -> Tensor:
+        return self._layer_outputs()[self._network.depth - 1]
+
+    def _layer_outputs(self) -> list[Tensor]:
+        self._require_fitted()
+        self._outputs = self._outputs or self._network.forward()
+        return self._outputs
+
+    def _output_layer(self, rows: base.Rows) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        hidden, network = self._layer_outputs()[-1], self._network
+        chosen = torch.as_tensor(base.checked_rows(rows, len(hidden)), device=self._device)
+        return network.centred(hidden), network.matrices[-1], network.biases[-1], chosen
+
+    def _trouble(self, step: Step) -> str | None:
+        start = next(earlier for earlier in self.history_ if earlier.phase == TRAINING)
+        at_start = {name: step.weights[name] * loss for name, loss in start.losses.items()}
+        beta = self._settings.stage_leading_to(step.epoch).beta
+        # What a decoder that misses every link would pay, whatever β the run began with.
+        ceiling = sum(at_start.values()) + beta**2 * self._rows.target.nnz
+        if not step.total <= _DIVERGED * ceiling:
+            return "The loss diverged. Lower the learning rate."
+        if step.measures["spread"] < _COLLAPSED * start.measures["spread"] - 1e-6:
+            control = "α" if at_start["L1st"] > at_start["Lreg"] else "ν"
+            if max(at_start["L1st"], at_start["Lreg"]) < at_start["L2nd"]:
+                control = "the learning rate"
+            return f"The embedding collapsed to a point. Lower {control}."
+        return None

@@ -1,0 +1,117 @@
+"""From an embedding to a scored map."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sdne_core.errors import InputError
+from sdne_core.labels import Labels
+from sdne_core.layout import Frame, Layout
+from sdne_core.projection import scores
+from sdne_core.projection.affinities import joint_probabilities
+from sdne_core.projection.neighbours import find_neighbours
+from sdne_core.projection.pca import pca
+from sdne_core.projection.tsne import tsne_frames
+from sdne_core.projection.umap import umap_map
+from sdne_core.settings.maps import PROJECTIONS, MapSettings
+from sdne_core.vectors import normalise
+
+_KL_NEIGHBOURS = 90
+_FEWEST_POINTS = 4
+
+
+def project(
+    embedding: np.ndarray,
+    method: str = "tsne",
+    *,
+    random_state: int | None = 0,
+    labels: Labels | None = None,
+    **settings: Any,
+) -> Layout:
+    """Draw an embedding in two dimensions with "tsne", "umap" or "pca", and score the map.
+
+    `settings` are `perplexity`, `n_neighbors` and `min_dist`. With `labels=graph.labels` the
+    layout also has a 10-nearest-neighbour accuracy.
+    """
+    chosen = MapSettings.from_values({"projection": method, **settings})
+    for event in projection_steps(embedding, chosen, random_state, labels):
+        latest = event
+    assert isinstance(latest, Layout)
+    return latest
+
+
+def projection_steps(
+    embedding: np.ndarray, settings: MapSettings, seed: int | None, labels: Labels | None = None
+) -> Iterator[Frame | Layout]:
+    """Frames of the map as it forms, and last of all the scored layout."""
+    points = normalise(_checked(embedding))
+    n, random = len(points), np.random.default_rng(seed)
+    plan = _Plan.of(points, settings)
+    coords = pca(points)
+    yield Frame(0.0, coords)
+
+    kl_k = min(_KL_NEIGHBOURS, n - 1)
+    neighbours = find_neighbours(points, max(kl_k, plan.k))
+    kl_perplexity = max(kl_k / 3, 1)
+    joint = joint_probabilities(neighbours.nearest(kl_k), kl_perplexity)
+    # The noise parts nodes with equal vectors, which no gradient would.
+    start = coords + random.normal(scale=1e-3 * coords.std(), size=(n, 2)).astype(np.float32)
+    if plan.projection == "tsne":
+        same = (plan.k, plan.perplexity) == (kl_k, kl_perplexity)
+        own = joint if same else joint_probabilities(neighbours.nearest(plan.k), plan.perplexity)
+        for done, coords in tsne_frames(own, start):
+            yield Frame(done, coords)
+    elif plan.projection == "umap":
+        umap_seed = int(random.integers(2**31))
+        coords = umap_map(points, neighbours.nearest(plan.k), start, settings.min_dist, umap_seed)
+
+    divergence = scores.Divergence(joint, coords)
+    nearest = np.ascontiguousarray(neighbours.nearest(scores.NEIGHBOURS).indices)
+    yield Layout(
+        settings=settings.relevant(),
+        coords=coords,
+        kl=divergence.at() if plan.projection == "tsne" else divergence.at_best_scale(),
+        neighbours=nearest,
+        kept=scores.shared_neighbours(nearest, scores.map_neighbours(coords)),
+        accuracy=None if labels is None else scores.neighbour_accuracy(coords, labels),
+        notes=plan.notes,
+    )
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """The settings as far as these points allow them, with a note for each change."""
+
+    projection: str
+    k: int = 0
+    perplexity: float = 0.0
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, points: np.ndarray, settings: MapSettings) -> "_Plan":
+        n, projection = len(points), settings.projection
+        if not points.any():
+            return cls("pca", notes=("All vectors are identical, so the map is a single point.",))
+        if projection == "pca":
+            return cls("pca")
+        if n < _FEWEST_POINTS:
+            return cls("pca", notes=(f"{n} nodes are too few for {PROJECTIONS[projection]}: PCA.",))
+        if projection == "tsne":
+            name, asked, used = "Perplexity", settings.perplexity, (n - 1) / 3
+        else:
+            name, asked, used = "n_neighbors", settings.n_neighbors, n - 1
+        used = min(asked, used)
+        note = f"{name} was lowered from {asked:g} to {used:.3g}, the most that {n} nodes allow."
+        k = round(3 * used) if projection == "tsne" else int(used) - 1
+        return cls(projection, k, used, (note,) if used < asked else ())
+
+
+def _checked(embedding: np.ndarray) -> np.ndarray:
+    array = np.asarray(embedding)
+    if array.ndim != 2 or len(array) < 2 or not array.size or array.dtype.kind not in "fiub":
+        raise InputError(f"A map needs an (n, d) array of numbers with n ≥ 2, not {array.shape}.")
+    if not np.isfinite(array).all():
+        raise InputError("The embedding holds NaN or infinite values. Drop those rows.")
+    return array

@@ -1,0 +1,72 @@
+"""How faithful a map is to its embedding, and how well it sorts the classes."""
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.optimize import minimize_scalar
+from scipy.spatial import KDTree
+
+from sdne_core.labels import Labels
+from sdne_core.projection.forces import Tree
+
+NEIGHBOURS = 10
+_EXACT_UP_TO = 12_000
+
+
+class Divergence:
+    """KL(P‖Q) of one map, at any global scale."""
+
+    def __init__(self, joint: sp.csr_matrix, coords: np.ndarray) -> None:
+        self._coords, self._tree, self._p = coords, Tree(coords), joint.data
+        rows = np.repeat(coords, np.diff(joint.indptr), axis=0)
+        rows -= coords.take(joint.indices, axis=0)
+        self._squares = np.einsum("ij,ij->i", rows, rows)
+        self._entropy = -self._mean(np.log(np.maximum(self._p, np.float32(1e-30))))
+
+    def at(self, scale: float = 1.0, theta: float | None = None) -> float:
+        if theta is None:
+            theta = 0.0 if len(self._coords) <= _EXACT_UP_TO else 0.15
+        _, normaliser = self._tree.repulsion(self._coords * np.float32(scale), theta)
+        cross_entropy = self._mean(np.log1p(self._squares * np.float32(scale**2)))
+        return max(0.0, cross_entropy + float(np.log(normaliser)) - self._entropy)
+
+    def at_best_scale(self) -> float:
+        """For maps that, unlike t-SNE's, have no natural scale."""
+        size = float(self._coords.std()) or 1.0
+        best = minimize_scalar(
+            lambda power: self.at(10**power / size, theta=0.3),
+            bounds=(-2, 3),
+            options={"xatol": 0.01},
+        )
+        return self.at(10**best.x / size)
+
+    def _mean(self, values: np.ndarray) -> float:
+        return float((self._p * values).sum(dtype=np.float64))
+
+
+def map_neighbours(coords: np.ndarray) -> np.ndarray:
+    """Each point's nearest others on the map."""
+    n, k = len(coords), min(NEIGHBOURS, len(coords) - 1)
+    # A k-d tree turns quadratic on stacked points, so part them by far less than a pixel.
+    blur = np.random.default_rng(0).normal(scale=1e-9 * (coords.std() or 1), size=coords.shape)
+    points = coords + blur
+    return KDTree(points).query(points, k + 1)[1].reshape(n, -1)[:, 1:]
+
+
+def shared_neighbours(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """For each point, the share of its neighbours in `first` that it also has in `second`."""
+    return (first[:, :, None] == second[:, None, :]).any(axis=2).mean(axis=1, dtype=np.float32)
+
+
+def neighbour_accuracy(coords: np.ndarray, labels: Labels) -> float | None:
+    """How often the commonest class among a node's labelled map neighbours is one of its own."""
+    labelled = np.flatnonzero(labels.counts)
+    if len(labelled) < 2:
+        return None
+    membership = labels.membership[labelled]
+    neighbours = map_neighbours(coords[labelled])
+    n, k = neighbours.shape
+    # A tie goes to the class of the nearer neighbours.
+    weights = np.tile(1 + 1e-3 * 0.5 ** np.arange(k), n)
+    voters = sp.csr_matrix((weights, neighbours.ravel(), np.arange(0, n * k + 1, k)), (n, n))
+    winners = np.asarray((voters @ membership).argmax(axis=1)).ravel()
+    return float(membership[np.arange(n), winners].mean())

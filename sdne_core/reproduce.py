@@ -1,0 +1,94 @@
+"""The command and the Python lines that give a run again."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from sdne_core.settings.base import ModelSettings, Settings, option_name
+from sdne_core.settings.maps import MapSettings
+from sdne_core.settings.methods import METHODS, method_name
+from sdne_core.sources import GraphSource
+
+
+def command(
+    source: GraphSource,
+    settings: ModelSettings,
+    map_settings: MapSettings,
+    show: Callable[[Path], str] = str,
+) -> str:
+    """`show` gives the name under which the user knows a file."""
+    method = method_name(settings)
+    generator = source.generator.changed_text() if source.generator else {}
+    dataset = ":".join([source.dataset or "", ",".join(map("=".join, generator.items()))])
+    name = show(source.path) if source.path else dataset.rstrip(":")
+    words = ["sdne", "embed", f"./{name}" if name.startswith("-") else name, "--out", "results"]
+    words += ["--nodes", show(source.nodes)] if source.nodes else []
+    words += ["--method", method] if method != "sdne" else []
+    words += ["--hold-out"] if source.hold_out else []
+    for group in (source.reading, settings, map_settings.relevant()):
+        for setting, text in group.changed_text().items():
+            if group.specs()[setting].kind is bool:
+                words.append(option_name(setting if text == "true" else f"no_{setting}"))
+            else:
+                words += [option_name(setting), text]
+    return shlex.join(words)
+
+
+def python_lines(
+    source: GraphSource,
+    settings: ModelSettings,
+    map_settings: MapSettings,
+    show: Callable[[Path], str] = str,
+) -> str:
+    module, estimator = METHODS[method_name(settings)].estimator_path.split(":")
+    names, imports = ["project"], []
+    if "." in module:
+        imports.append(f"from sdne_core.models.{module} import {estimator}")
+    else:
+        names.append(estimator)
+    if source.path and source.saved_run:
+        loader, graph = "load_run", f"load_run({show(source.path)!r}).graph"
+    elif source.path:
+        loader = "read_hypergraph" if source.hyper else "read_graph"
+        nodes = {"nodes": show(source.nodes)} if source.nodes else {}
+        graph = _call(loader, show(source.path), **nodes, **_changed(source.reading))
+    else:
+        loader = "load_dataset"
+        graph = _call(loader, source.dataset, **_changed(source.generator))
+    if loader.startswith("load") and source.nodes:
+        imports.append("from sdne_core.io import join_nodes")
+        joining = _call("", show(source.nodes), **_changed(source.reading))
+        graph = f"join_nodes({graph}, {joining[1:]}"
+    if loader.startswith("load") and source.reading.largest_component and not source.hyper:
+        graph += ".largest_component()"
+    if source.hold_out:
+        imports.append("from sdne_core.evaluation.hyperedges import with_held_out")
+        graph = f"with_held_out({graph})"
+    seed = {"random_state": settings.random_state}
+    drawing = _changed(map_settings.relevant()) | seed
+    drawing.pop("projection", None)
+    return "\n".join(
+        [
+            f"from sdne_core import {', '.join(sorted([*names, loader]))}",
+            *imports,
+            "",
+            f"graph = {graph}",
+            f"model = {_call(estimator, **(_changed(settings) | seed))}.fit(graph)",
+            f"layout = project(model.embedding_, {_call('', map_settings.projection, **drawing)[1:]}",
+        ]
+    )
+
+
+def _changed(settings: Settings | None) -> dict[str, Any]:
+    if settings is None:
+        return {}
+    return {
+        name: text if name == "changes" else getattr(settings, name)
+        for name, text in settings.changed_text().items()
+    }
+
+
+def _call(function: str, *arguments: Any, **keywords: Any) -> str:
+    parts = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in keywords.items())]
+    return f"{function}({', '.join(parts)})"

@@ -1,0 +1,204 @@
+"""SDNE's settings and presets."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from sdne_core.errors import InputError
+from sdne_core.settings.base import NetworkSettings, setting
+
+SLIDERS = ("alpha", "beta", "nu")
+SWEPT = (*SLIDERS, "dimension", "depth")
+_WIDEST = 4096
+_DEEPEST = 8
+
+
+class Stage(NamedTuple):
+    """From epoch `start` to epoch `end`, training uses this α, β and ν."""
+
+    start: int
+    end: int
+    alpha: float
+    beta: float
+    nu: float
+
+    def __str__(self) -> str:
+        return ":".join(str(value).removesuffix(".0") for value in self)
+
+
+def _widths(value: Any) -> tuple[int, ...]:
+    """up to 8 whole numbers from 1 to 4096, such as 500,100."""
+    if isinstance(value, str):
+        value = value.strip("()[] ").replace(",", " ").split()
+    widths = tuple(int(str(width)) for width in (value if hasattr(value, "__iter__") else [value]))
+    if not 0 < len(widths) <= _DEEPEST or not all(0 < width <= _WIDEST for width in widths):
+        raise ValueError
+    return widths
+
+
+def _stages(value: Any) -> tuple[Stage, ...]:
+    """a list of start:end:alpha:beta:nu with rising starts, such as 50:100:2:5:1."""
+    if isinstance(value, str):
+        value = [stage.split(":") for stage in value.split(",") if stage]
+    stages: list[Stage] = []
+    for start, end, alpha, beta, nu in value:
+        ends = [SDNESettings(epochs=epoch).epochs for epoch in (start, end)]
+        if ends[0] > ends[1] or (stages and not stages[-1].start < ends[0] <= stages[-1].end):
+            raise ValueError
+        checked = SDNESettings(alpha=alpha, beta=beta, nu=nu)
+        stages.append(Stage(ends[0], ends[1], checked.alpha, checked.beta, checked.nu))
+    return tuple(stages)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SDNESettings(NetworkSettings):
+    alpha: float = setting(
+        1.0,
+        "α",
+        "Weight of first-order proximity: how hard linked nodes are pulled together.",
+        low=0,
+        high=1e6,
+        stops=(0, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500),
+    )
+    beta: float = setting(
+        7.0,
+        "β",
+        "How much more a missed link costs than an invented one: β² to 1.",
+        low=1,
+        high=1e3,
+        stops=(1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100),
+    )
+    nu: float = setting(
+        5.0,
+        "ν",
+        "Weight decay: how hard all weights are pulled towards zero.",
+        low=0,
+        high=1e6,
+        stops=(0, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500),
+    )
+    layers: tuple[int, ...] | None = setting(
+        None,
+        "Layers",
+        "The encoder's widths, such as 500,100; the last is the dimension. auto is one layer.",
+        kind=_widths,
+        unset="auto",
+    )
+    dimension: int | None = setting(
+        None,
+        "Dimension",
+        "Width of the last layer. auto is a quarter of the nodes, at most 128.",
+        kind=int,
+        low=1,
+        high=_WIDEST,
+        unset="auto",
+    )
+    depth: int | None = setting(
+        None,
+        "Depth",
+        "Number of encoder layers. Added layers are twice as wide as the dimension.",
+        kind=int,
+        low=1,
+        high=_DEEPEST,
+        unset="auto",
+    )
+    epochs: int = setting(40, "Epochs", "Passes over all nodes.", low=0, high=10_000)
+    batch_size: int | None = setting(
+        None,
+        "Batch size",
+        "Nodes reconstructed per update. all is fastest.",
+        kind=int,
+        low=8,
+        high=10**8,
+        unset="all",
+    )
+    optimiser: str = setting(
+        "adam", "Optimiser", "Adam, or SGD with momentum as in the paper.", choices=("adam", "sgd")
+    )
+    learning_rate: float = setting(
+        0.05,
+        "Learning rate",
+        "Size of a step. It falls to zero over the second half of training.",
+        low=1e-6,
+        high=1e3,
+    )
+    activation: str = setting(
+        "tanh", "Activation", "The hidden units.", choices=("tanh", "sigmoid", "relu")
+    )
+    init: str = setting(
+        "diffusion",
+        "Starting weights",
+        "diffusion spreads random vectors over the links; dbn pre-trains a deep belief network.",
+        choices=("diffusion", "random", "dbn"),
+    )
+    self_loops: bool = setting(
+        True, "Self-loops", "Count each node among its own neighbours, in input and target."
+    )
+    normalise_rows: bool = setting(
+        True, "Normalise rows", "Even out the input, so that hubs do not dominate it."
+    )
+    changes: tuple[Stage, ...] = setting(
+        (),
+        "Changes",
+        "Changes made during training, each as start:end:alpha:beta:nu.",
+        kind=_stages,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.changes and self.changes[0].start > self.epochs:
+            raise InputError(f"The first change must start by the last epoch, {self.epochs}.")
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        return (Stage(0, self.epochs, self.alpha, self.beta, self.nu), *self.changes)
+
+    @property
+    def last_epoch(self) -> int:
+        return self.stages[-1].end
+
+    def stage_leading_to(self, epoch: int) -> Stage:
+        """The stage whose update gives this epoch."""
+        return next((s for s in reversed(self.changes) if s.start < epoch), self.stages[0])
+
+    def changed_at(self, start: int, end: int, **sliders: float) -> "SDNESettings":
+        """The same run up to epoch `start`, which then goes on to `end` with other α, β or ν."""
+        stage = self.stage_leading_to(start + 1)._replace(start=start, end=end)._asdict() | sliders
+        earlier = [change for change in self.changes if change.start < start]
+        return replace(self, changes=(*earlier, Stage(**stage)))
+
+    def untrained(self) -> "SDNESettings":
+        """The start of this run, which scores the same whatever α, β and ν are."""
+        defaults = {name: self.specs()[name].default for name in (*SLIDERS, "learning_rate")}
+        return replace(self, epochs=0, changes=(), **defaults)
+
+    def widths(self, n_nodes: int) -> tuple[int, ...]:
+        """The encoder's widths: `layers`, as reshaped by `dimension` and `depth`."""
+        *hidden, last = self.layers or (min(128, max(2, n_nodes // 4)),)
+        last = self.dimension or last
+        if self.depth:
+            hidden = [*hidden, *[2 * last] * self.depth][: self.depth - 1]
+        return (*hidden, last)
+
+
+PRESETS: dict[str, SDNESettings] = {
+    "default": SDNESettings(),
+    "links": SDNESettings(alpha=0.02, beta=3, nu=0.5),
+    "paper": SDNESettings(
+        alpha=0.2,
+        beta=10,
+        nu=0.1,
+        layers=(500, 100),
+        epochs=200,
+        optimiser="sgd",
+        activation="sigmoid",
+        init="dbn",
+        self_loops=False,
+        normalise_rows=False,
+    ),
+}
+PRESET_TITLES = {"default": "Default", "links": "Links", "paper": "Paper (2016)"}
+
+
+def find_preset(name: str) -> SDNESettings:
+    if name.lower() not in PRESETS:
+        raise InputError(f"There is no preset {name!r:.60}. Choose from: {', '.join(PRESETS)}.")
+    return PRESETS[name.lower()]
