@@ -34,6 +34,8 @@ PADDED = b"a b\n" + b" " * 100_000
         (pickle.dumps({"a": "b"}), "pickle"),
         (written(np.save, np.array([{}])), "unread"),
         (written(np.save, np.full((9, 5), 0.5)), "features"),
+        ('[["\\ud800", "b"]]', "damaged"),
+        (written(np.savez, adj=np.eye(2), name=["\ud800", "b"]), "damaged"),
         ("<!DOCTYPE html><html></html>", "web page"),
         ("digraph G { a -> b }", "DOT"),
         ('<?xml version="1.0"?><svg/>', "svg"),

@@ -79,6 +79,11 @@ def test_text_that_only_looks_like_numbers_gaps_or_lists_stays_text():
     assert read(EDGES, table).nodes.iloc[0].tolist() == ["007", "NA", "Paris, France"]
 
 
+def test_the_class_of_a_feature_table_is_its_text_column():
+    graph = read(EDGES, "1\t0\t1\tx\n2\t1\t1\ty\n3\t0\t0\tx\n4\t1\t0\ty\n5\t0\t1\tx\n")
+    assert graph.labels.names == ["x", "y"]
+
+
 def test_ids_match_as_text():
     graph = read("007,7\n7,NA\n", "id,class\n7,seven\nNA,none\n007,agent\n")
     assert column(graph, "class") == {"007": "agent", "7": "seven", "NA": "none"}

@@ -75,6 +75,8 @@ def load_arrays(content: Content) -> tuple[dict[str, Any], list[str]]:
 def _checked(array: Any) -> Any:
     if not sp.issparse(array):
         limits.check_cells(max([array.size, *array.shape]))
+        if array.dtype.kind == "U":
+            array.astype(array.dtype.newbyteorder("<")).tobytes().decode("utf-32-le")  # Or raise.
         return array
     limits.check_cells(max(array.shape))
     if hasattr(array, "check_format"):

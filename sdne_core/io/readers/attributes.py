@@ -121,7 +121,8 @@ def _find_name(nodes: pd.DataFrame) -> str | None:
 def _find_class(nodes: pd.DataFrame) -> str | None:
     named = _ranked(nodes, names.CLASS_NAMES)
     hinted = [n for n in nodes if re.search("class|categ|commun|cluster|group", names.plain(n))]
-    for name in dict.fromkeys([*named, *hinted, *nodes]):
+    text_first = sorted(nodes, key=lambda name: pd.api.types.is_numeric_dtype(nodes[name]))
+    for name in dict.fromkeys([*named, *hinted, *text_first]):
         cells = nodes[name].explode().dropna()
         count, numeric = cells.nunique(), pd.api.types.is_numeric_dtype(nodes[name])
         if count < 2 or (numeric and (cells % 1 != 0).any()):

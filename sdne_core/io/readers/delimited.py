@@ -14,17 +14,22 @@ import pyarrow.compute as pc
 from sdne_core.errors import InputError
 from sdne_core.io.readers import limits
 from sdne_core.io.readers.columns import is_column_name
-from sdne_core.io.readers.networkx_text import ATTRIBUTES, split_networkx
+from sdne_core.io.readers.networkx_text import ATTRIBUTES, TUPLE_ENDS, split_networkx
 from sdne_core.io.readers.numbers import matches
 from sdne_core.io.readers.problems import AmbiguousInput, counted
 from sdne_core.io.readers.table import Table
 from sdne_core.settings.reading import SEPARATORS, ReadSettings
 
 # "#tag" may be an id, so only a mark that stands apart is surely a comment.
-_COMMENT = r"^[ \t]*(([#%]+|//)( |\r?$)|[#%][#%!=*-]{2})"
+_COMMENT = r"^[ \t]*(([#%]+|//)( |\r?$)|[#%][#%!=*-]{2}|[|: ]*---[-|: ]*$)"
 _ANY_COMMENT = r"^[ \t]*([#%]|// )"
 _KEY = r"^([^\s:,;]+) ?:( +|$)"
-_DOUBLE_COLONS = r"^\w+(::[\w.]+)+$"
+# What a whole line looks like, and what parts its cells.
+_LONG_SEPARATORS = {
+    r"^\w+(::[\w.]+)+$": "::",
+    r'^[^",;\t]+ (<?->|--|→) [^",;\t\d]+$': " (<?->|--|→) ",
+}
+_PYTHON_PAIRS = r"\s*+\[?(\s*+\([^(),]++,[^()]++\)(,|(?=[\r\n\]])|$))++\s*+\]?\s*"
 _SAMPLE_LINES = 200
 
 
@@ -33,6 +38,8 @@ def split_text(text: str, settings: ReadSettings) -> Table:
     if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
         separator = separator or ReadSettings(separator=declared[1]).separator
         text = text[declared.end() :]
+    if re.fullmatch(_PYTHON_PAIRS, text):
+        text = re.sub(r"[^(]*+\(([^)]*+)\)[^(]*+", "\\1\n", text).replace("'", '"')
     limits.check_edges(max(text.count("\n"), text.count("\r")))
     unified = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = pc.split_pattern(pa.array([unified], pa.large_string()), "\n").flatten()
@@ -64,11 +71,13 @@ def _split_lines(
     text: str, lines: pa.Array, numbers: np.ndarray, separator: str | None, comment: np.ndarray
 ) -> Table:
     sample = lines[:_SAMPLE_LINES]
-    if _where(sample, ATTRIBUTES).mean() > 0.3 and not _where(sample[:1], "(?i)source.*target")[0]:
+    with_attributes = _where(sample, ATTRIBUTES).mean() > 0.3 or _where(sample, TUPLE_ENDS).all()
+    if with_attributes and not _where(sample[:1], "(?i)source.*target")[0]:
         return split_networkx(lines, numbers)
-    if separator in (None, "tab") and _where(sample, _DOUBLE_COLONS).all():
-        limits.check_cells(text.count("::"))
-        lines, separator = pc.replace_substring(lines, "::", "\t"), "tab"
+    for line, between in _LONG_SEPARATORS.items():
+        if separator in (None, "tab") and _where(sample, line).all():
+            limits.check_cells(pc.sum(pc.count_substring_regex(lines, between)).as_py())
+            lines, separator = pc.replace_substring_regex(lines, between, "\t"), "tab"
     keyed = len(sample) > 1 and _where(sample[1:], _KEY).mean() > 0.9
     if keyed and not separator:
         separator = "comma" if _where(sample, ",").any() else "space"

@@ -25,6 +25,8 @@ _REFUSED_TEXT = {
     r"version https://git-lfs": "a Git LFS pointer. Download the file that it points to.",
     r"(strict\s+)?(di)?graph\b[^\n{]{0,200}\s{0,9}\{(?!['}])": f"Graphviz DOT. {_AS_CSV}",
     r"dl[\s,]+n\w?\s*=|nodedef>|\*node data": f"UCINET DL, GDF or VNA. {_AS_CSV}",
+    r"(c\b[^\n]*+\s*+)*+p \w+ \d+ \d+\s": f"DIMACS. {_AS_CSV}",
+    r"(\d+ [^\d\s][^\n]*+\n)++#\s*\n\d+ \d+\s": f"Trivial Graph Format. {_AS_CSV}",
     r"\{\\rtf": f"rich text. {_AS_CSV}",
 }
 _SIGNATURES = {
@@ -47,6 +49,7 @@ def find_format(content: Content) -> str | None:
         return "mat"
     if content.members or data.startswith(_PARQUET):
         return None
+    _refuse(f"LGL. {_AS_CSV}" if content.suffix == ".lgl" else None)
     start = content.text[:20_000].lstrip()
     flags = re.IGNORECASE | re.DOTALL
     _refuse(next((what for p, what in _REFUSED_TEXT.items() if re.match(p, start, flags)), None))
@@ -60,8 +63,7 @@ def _refuse(what: str | None) -> None:
 
 def open_table(content: Content, settings: ReadSettings, role: str = "edge") -> Table:
     """The rows of a text file, a workbook or a Parquet file."""
-    format = find_format(content)
-    if format and (settings.format is None or format in ("npz", "mat")):
+    if format := None if settings.format else find_format(content):
         raise InputError(f"This file is {FORMATS[format]}, not a table. Save the table as CSV.")
     if content.members:
         return read_workbook(content, role)

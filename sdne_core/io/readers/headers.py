@@ -133,6 +133,8 @@ def take_counts(table: Table) -> tuple[Table, int]:
     rows_agree = len(body) in (edges, 2 * edges)
     like_a_row = len(values) == np.bincount(body.widths).argmax()
     are_ids = np.isin(table.row(0), ids)
+    if len(values) == 2 and nodes_agree and not rows_agree and body.widths.sum() == 2 * edges:
+        raise InputError("This file is in METIS format. Save one link per line instead.")
     if len(values) == 1:
         found = body.widths.min() > 1 and (nodes_agree or rows_agree)
     elif len(values) == 3 and like_a_row:

@@ -1,6 +1,7 @@
 """JSON: node-link (d3, networkx, Cytoscape, graphology), lists of edges, neighbour maps and HIF."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,9 +33,14 @@ class Incidences:
 def parse_json(content: Content) -> Any:
     text = content.text
     limits.check_cells(sum(map(text.count, ",[{")))
+    if re.match(r"\s*+\{[^\n]*\}\s*+\{", text):  # JSON Lines: one link per line.
+        text = "[" + ",".join(filter(str.strip, text.split("\n"))) + "]"
     with parsing("JSON"):
         # Numbers stay as written, since they may be ids.
-        return json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+        document = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+        if re.search(r"\\u[dD]", text):
+            json.dumps(document, ensure_ascii=False).encode()  # Refuses half a surrogate pair.
+    return document
 
 
 def is_hif(document: Any) -> bool:

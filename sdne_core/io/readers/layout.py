@@ -8,11 +8,13 @@ import numpy as np
 from sdne_core.errors import InputError
 from sdne_core.io.readers import columns as names
 from sdne_core.io.readers.headers import take_counts, take_header, trim
+from sdne_core.io.readers.numbers import matches
 from sdne_core.io.readers.problems import AmbiguousInput, listed
 from sdne_core.io.readers.roles import edge_columns, relation_in_middle
 from sdne_core.io.readers.table import Table, all_distinct
 from sdne_core.settings.reading import FORMATS, NONE, TABLE_FORMATS, ReadSettings
 
+_ZERO, _ONE = (digit + r"([.,]0*)?(e\+0+)?" for digit in "01")
 _CYTOSCAPE_NAME = r"(.{1,300}?) \([^()]{1,99}\) (.+)"
 _SUFFIXES = {".sif": "sif", ".adjlist": "adjacency-list"}
 
@@ -106,12 +108,14 @@ def _find_format(table: Table) -> str:
     sample = table.take(slice(5_000))
     keys, (_, _, rest) = table.column(0), sample.cells(2)
     are_ids = np.isin(rest, np.concatenate([keys, table.column(1)]))
+    neighbours = sample.cells(1)[2]
+    have_rows = 2 * np.isin(neighbours, keys).sum() > (~table.words.missing[neighbours]).sum()
     if table.names:
         series = {names.plain(name).rstrip("0123456789") for name in table.names[1:]}
         numbered = len(series) == 1 and names.plain(table.names[0]) not in names.INDEX_NAMES[:2]
         even = table.width == 3 and (table.widths == 3).all()
         listing = numbered or table.width > len(table.names) + 1
-        if listing and all_distinct(keys) and len(rest) and are_ids.mean() > 0.5:
+        if listing and all_distinct(keys) and len(rest) and have_rows:
             return _ask_format(table) if even else "adjacency-list"
         return "edges"
     words, widths = table.words, table.widths[table.widths > 1]
@@ -126,7 +130,7 @@ def _find_format(table: Table) -> str:
     if numeric_ids:
         listing = words.are_numbers(rest) and (table.width > 3 or table.widths.min() == 1)
     else:
-        listing = np.isin(sample.cells(1)[2], keys).mean() > 0.5
+        listing = have_rows
     if listing and all_distinct(keys):
         return "adjacency-list"
     if table.separator != "space" and not are_ids.any() and (widths > 2).mean() > 0.3:
@@ -166,15 +170,19 @@ def _is_matrix(table: Table) -> bool:
         return False
     if _has_matching_labels(table):
         return True
-    zero = words.text.take(values).str.fullmatch(r"0([.,]0*)?(e\+0+)?").to_numpy(bool)
-    one = words.text.take(values).str.fullmatch(r"1([.,]0*)?(e\+0+)?").to_numpy(bool)
+    zero, one = (matches(words.text, number)[values] for number in (_ZERO, _ONE))
     binary = (zero | one).all()
     sparse = (~zero).sum() < 0.75 * min(len(table), 500) * (table.width - 1)
     if words.are_numbers(keys) and table.names[:1] != ("",):
         if len(table) == table.width and (table.widths == table.width).all():
             cells = table.codes[table.starts[:, None] + np.arange(table.width)]
-            even_diagonal = len(set(cells.diagonal())) == 1
-            if even_diagonal or table.width > 4 or (binary and table.width > 3):
+            hollow = matches(words.text.take(cells.diagonal()), _ZERO).all()
+            if (
+                hollow
+                or (cells == cells.T).all()
+                or table.width > 4
+                or (binary and table.width > 3)
+            ):
                 return True
         full = table.names or (table.widths == table.width).all()
         return bool(binary and full and table.width > 4)

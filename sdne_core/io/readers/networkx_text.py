@@ -12,7 +12,7 @@ from sdne_core.io.readers.table import Table
 
 ATTRIBUTES = r"""[ \t,;|]\{(['"].*)?\}\s*$"""
 _WEIGHT = r"""['"](?i:weight)['"]: *(?:[\w.]+\()?['"]?(?P<weight>[^,})'"]*)"""
-_TUPLE_ENDS = r"^(\(.*?\)) (\(.*\))$"
+TUPLE_ENDS = r"^(\([^()]*\)) (\([^()]*\))$"
 
 
 def split_networkx(lines: pa.Array, numbers: np.ndarray) -> Table:
@@ -24,8 +24,8 @@ def split_networkx(lines: pa.Array, numbers: np.ndarray) -> Table:
     mark = before[1] if before else " "
     if _is_multiline(ends, has_values, mark):
         rows = _under_their_nodes(ends, has_values, mark)
-    elif mark == " " and pc.all(pc.match_substring_regex(ends, _TUPLE_ENDS)).as_py():
-        rows = pc.split_pattern(pc.replace_substring_regex(ends, _TUPLE_ENDS, "\\1\n\\2"), "\n")
+    elif mark == " " and pc.all(pc.match_substring_regex(ends, TUPLE_ENDS)).as_py():
+        rows = pc.split_pattern(pc.replace_substring_regex(ends, TUPLE_ENDS, "\\1\n\\2"), "\n")
     else:
         rows = pc.ascii_split_whitespace(ends) if mark == " " else pc.split_pattern(ends, mark)
     wrong = pc.list_value_length(rows).to_numpy() != 2

@@ -40,8 +40,9 @@ def read_pajek(content: Content, settings: ReadSettings) -> Links:
             _add_links(records, cells, section.endswith("list"), number)
     if not records.nodes:
         raise InputError("A Pajek file needs a line such as *Vertices 10. Add it, or unset format.")
-    for node, values in records.nodes.items():
-        values.setdefault("label", node)
+    if any("label" in values for values in records.nodes.values()):
+        for node, values in records.nodes.items():
+            values.setdefault("label", node)
     return records.links(settings, label_as_id="label")
 
 

@@ -1,6 +1,5 @@
 """The errors of reading that a front end can answer, and wording that all readers share."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -40,8 +39,7 @@ class NotUniform(InputError):
 def parsing(what: str) -> Iterator[None]:
     """Around a library's parser, which may raise anything at all on a damaged file."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
+        yield
     except InputError:
         raise
     except Exception as error:

@@ -13,7 +13,7 @@ from sdne_core.io.readers.problems import AmbiguousInput, listed
 from sdne_core.io.readers.table import EMPTY, Table, all_distinct, counts_rows
 from sdne_core.settings.reading import NONE, ReadSettings
 
-_EARLIEST_TIMESTAMP = 100_000_000
+_TIMESTAMP = r"([0-9]{9,10}|1[0-9]{12})(\.[0-9]+)?"
 _FRACTION = r"[-+]?[0-9]*[.,][0-9]*[1-9][0-9]*([eE][-+]?[0-9]+)?"
 _NOT_NODES = ("weight", "count", "timestamp")
 
@@ -21,6 +21,12 @@ _NOT_NODES = ("weight", "count", "timestamp")
 def shared_ids(table: Table, first: int, second: int) -> int:
     """How many ids two columns have in common."""
     return len(np.setdiff1d(np.intersect1d(table.column(first), table.column(second)), [EMPTY]))
+
+
+def _likeness(table: Table, first: int, second: int) -> float:
+    """The share of two columns' ids that stand in both."""
+    either = len(np.union1d(table.column(first), table.column(second)))
+    return shared_ids(table, first, second) / either
 
 
 def relation_in_middle(table: Table) -> bool:
@@ -75,6 +81,7 @@ def _find_ends(table: Table) -> tuple[int, int]:
             return ends
     first = int(has_index_column(table))
     if (ends := names.numbered_ends(header)) and (ends[0] <= first or shared_ids(table, *ends)):
+        _refuse_other_tables(table, ends)
         return ends
     weight = names.weight_column(header)
     usable = [at for at in range(first, min(table.width, 8)) if at != weight]
@@ -99,15 +106,11 @@ def _overlapping_ends(table: Table, usable: list[int]) -> tuple[int, int]:
         return 0, 2
     words = table.words
     numeric = [words.are_numbers(sample.column(at)) for at in usable]
-    whole_numbers = all(words.integer[sample.column(at)].min() >= 0 for at in (1, 2))
-    numbered = not header and len(table) > 7 and counts_rows(table, 0)
-    if (
-        numbered
-        and whole_numbers
-        and shared_ids(sample, 1, 2)
-        and not all_distinct(table.column(1))
-    ):
-        _ask_ends(table, [(0, 1), (1, 2)], "The first column may only number the rows.")
+    if not header and len(table) > 2 and words.integer[sample.column(2)].min() >= 0:
+        early, late = _likeness(sample, 0, 1), _likeness(sample, 1, 2)
+        numbered = len(table) > 7 and counts_rows(table, 0) and not all_distinct(table.column(1))
+        if (numbered and late) or late > max(0.3, 3 * early):
+            _ask_ends(table, [(0, 1), (1, 2)], "The first column may be a time or a row number.")
     if shared_ids(sample, *usable[:2]):
         return usable[0], usable[1]
     alike = [
@@ -132,7 +135,12 @@ def _refuse_other_tables(table: Table, ends: tuple[int, int]) -> None:
     describes = second in (*names.DISPLAY_NAMES, *names.CLASS_NAMES) or (
         apart and not any(names.stem(name) in names.ITEM_NAMES for name in table.names[:3])
     )
-    if key in names.ID_NAMES and describes and all_distinct(table.column(0)):
+    if (
+        key in names.ID_NAMES
+        and describes
+        and not names.numbered_ends(table.names[:9])
+        and all_distinct(table.column(0))
+    ):
         kind = f"a node table (columns {listed(table.names)}). Give it as the node table"
     elif (fractions == 1 and apart) or (fractions and table.width > 3):
         kind = "a table of measurements. Choose a file of links"
@@ -167,7 +175,7 @@ def _find_weight(table: Table, source: int, target: int) -> int | None:
     cells = cells[~words.missing[cells]]
     if not len(cells) or words.numeric[cells].mean() <= 0.5:
         return None
-    return None if words.integer[cells].min() >= _EARLIEST_TIMESTAMP else after
+    return None if matches(words.text, _TIMESTAMP)[cells].all() else after
 
 
 def hyperedge_columns(table: Table, wanted: tuple[str, ...] | None) -> list[int]:

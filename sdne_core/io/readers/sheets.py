@@ -1,6 +1,7 @@
 """Excel workbooks and Parquet files as Tables."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -28,7 +29,8 @@ def read_workbook(content: Content, role: str) -> Table:
 
     if "xl/workbook.xml" not in content.members:
         raise InputError("This document is not an .xlsx workbook. Save the table as CSV or .xlsx.")
-    with parsing("an Excel workbook"):
+    # openpyxl warns of styles and extensions, none of which are read here.
+    with parsing("an Excel workbook"), warnings.catch_warnings(action="ignore"):
         book = openpyxl.load_workbook(
             BytesIO(content.data), read_only=True, data_only=True, keep_links=False
         )
