@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from sdne_core.datasets.card import Dataset
 from sdne_core.datasets.catalogue import DATASETS
-from sdne_core.datasets.download import Progress, data_folder, download
+from sdne_core.datasets.download import Progress, checked_paths, data_folder
 from sdne_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def find_dataset(name: str) -> Dataset:
 
 def fetch(name: str, progress: Progress | None = None) -> None:
     """Download what this dataset still lacks, calling `progress(done_bytes, total_bytes)`."""
-    download(find_dataset(name).needed_files(), progress)
+    checked_paths(find_dataset(name).needed_files(), progress)
 
 
 def load_dataset(
@@ -41,4 +41,4 @@ def load_dataset(
         return build(card.settings_type.from_values(settings))
     if settings:
         raise InputError(f"The dataset {card.name} has no settings. Drop {', '.join(settings)}.")
-    return build(*download(card.needed_files(), progress), **card.options)
+    return build(*checked_paths(card.needed_files(), progress), **card.options)

@@ -54,7 +54,7 @@ def data_folder() -> Path:
     return Path(chosen).expanduser().absolute() if chosen else cache_folder()
 
 
-def download(files: Sequence[RemoteFile], progress: Progress | None = None) -> list[Path]:
+def checked_paths(files: Sequence[RemoteFile], progress: Progress | None = None) -> list[Path]:
     """The paths of these files, each with its checksum matched. Only missing ones are written."""
     missing = [file for file in files if not _is_present(file)]
     meter = _Meter(sum(file.size for file in missing), progress)

@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from sdne_core.graph import Hypergraph
 
 DIFFUSION_STEPS = 4
+ENCODER_SCALE = 0.4
 
 
 def encoder_start(graph: Hypergraph, dimension: int, random: np.random.Generator) -> np.ndarray:
@@ -22,7 +23,7 @@ def encoder_start(graph: Hypergraph, dimension: int, random: np.random.Generator
         vectors += walk @ vectors
         vectors -= vectors.mean(axis=0)
     lengths = np.sqrt((vectors**2).mean(axis=1))
-    vectors *= ((degrees > 0) / np.maximum(lengths, 1e-12))[:, None]
+    vectors *= (ENCODER_SCALE * (degrees > 0) / np.maximum(lengths, 1e-12))[:, None]
     others = [(vectors[:start], vectors[end:]) for start, end in pairwise(graph.offsets)]
     return np.concatenate([part for pair in others for part in pair])
 

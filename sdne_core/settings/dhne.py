@@ -8,7 +8,7 @@ from sdne_core.settings.base import NetworkSettings, setting
 @dataclass(frozen=True, kw_only=True)
 class DHNESettings(NetworkSettings):
     alpha: float = setting(
-        0.1,
+        0.3,
         "α",
         "The weight of L2, which asks each node's vector to reconstruct its neighbours.",
         low=0,
