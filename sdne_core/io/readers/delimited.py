@@ -176,28 +176,12 @@ def _drop_marked_comments(table: Table, suspect: np.ndarray) -> Table:
     marked = suspect[table.lines - 1]
     if not marked.any():
         return table
-    has_mark = matches(table.words.text, r"(?s)[#%].*")
     rest = table.take(~marked)
-    usual = np.unique((rest if len(rest) > 1 else table).widths)
-    fits = marked & (table.widths >= usual[:1].sum()) & (table.widths <= usual[-1])
-    if table.separator != "space":
-        fits = marked & (table.widths >= min(2, usual[0]))
-    candidates = table.take(fits)
-    numbered = len(rest) > 1 and table.words.numeric[rest.column(0)[1:]].all()
-    tagged = has_mark[candidates.cells(1)[2]].any() or has_mark[rest.cells(1)[2]].any()
-    if (tagged and not numbered) or len(rest) <= 1 < len(candidates):
-        kept = fits
-    elif numbered or (table.separator == "space" and not rest.counts[candidates.column(1)].any()):
-        kept = np.zeros_like(fits)
-    elif table.separator == "space":
-        raise AmbiguousInput(
-            f"Line {candidates.lines[0]} starts with {candidates.row_text(0)[0][0]} but otherwise "
-            "looks like a link.",
-            {"it is a link": {"comments": "false"}, "it is a comment": {"comments": "true"}},
-        )
-    else:
-        kept = fits
-    kept = kept.copy()
+    usual = (rest if len(rest) > 1 else table).widths
+    fits = marked & (table.widths >= min(2, usual.min()))
+    if table.separator == "space":
+        fits &= (table.widths >= usual.min()) & (table.widths <= usual.max())
+    kept = fits & _are_links(table.take(fits), rest)
     top = int((~marked).argmax()) - 1
     if top >= 0 and fits[top] and any(map(is_column_name, table.row_text(top)[:50])):
         kept[top] = True  # A header such as "#node1 node2".
@@ -209,3 +193,25 @@ def _drop_marked_comments(table: Table, suspect: np.ndarray) -> Table:
     if as_data := kept[1:].sum():
         return result.noting(f"Kept {counted(as_data, 'row')} starting with # or % as data.")
     return result
+
+
+def _are_links(marked: Table, rest: Table) -> bool:
+    """Whether rows that start with # or %, and have the width of a link, are links."""
+    if len(rest) <= 1 < len(marked):
+        return True
+    words, spaced = rest.words, rest.separator == "space"
+    names_a_node = rest.counts[marked.column(1)].any()
+    if len(rest) > 1 and words.numeric[rest.column(0)[1:]].all():
+        switched_off = matches(words.text, "[#%][0-9]+")[marked.column(0)].all()
+        if switched_off or not names_a_node:
+            return False
+    has_mark = matches(words.text, r"(?s)[#%].*")
+    if not spaced or has_mark[marked.cells(1)[2]].any() or has_mark[rest.cells(1)[2]].any():
+        return True
+    if not names_a_node:
+        return False
+    raise AmbiguousInput(
+        f"Line {marked.lines[0]} starts with {marked.row_text(0)[0][0]} but otherwise looks like "
+        "a link.",
+        {"it is a link": {"comments": "false"}, "it is a comment": {"comments": "true"}},
+    )

@@ -106,7 +106,7 @@ def _is_footer(table: Table, at: int) -> bool:
         return False
     above = table.take(slice(max(1, at - _SAMPLE_ROWS), at))
     numbered = table.words.are_numbers(above.column(0)[: max(1, len(above) - _MOST_FOOTERS)])
-    if len(words) == 1 and is_total(table.words[words][0]):
+    if len(words) == 1 and is_total(next(filter(None, cells))):
         lacks_an_end = len(cells) < 2 or not all(cells[:2]) or len(cells) < above.widths.min()
         sums_a_matrix = len(cells) > 3
         counts_names = len(cells) == 2 and not table.words.numeric[above.column(1)].any()

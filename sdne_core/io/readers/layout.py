@@ -177,12 +177,8 @@ def _is_matrix(table: Table) -> bool:
         if len(table) == table.width and (table.widths == table.width).all():
             cells = table.codes[table.starts[:, None] + np.arange(table.width)]
             hollow = matches(words.text.take(cells.diagonal()), _ZERO).all()
-            if (
-                hollow
-                or (cells == cells.T).all()
-                or table.width > 4
-                or (binary and table.width > 3)
-            ):
+            signs = sum([bool(binary), (cells == cells.T).all(), table.width > 3])
+            if hollow or table.width > 4 or signs > 1:
                 return True
         full = table.names or (table.widths == table.width).all()
         return bool(binary and full and table.width > 4)

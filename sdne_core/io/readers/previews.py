@@ -69,8 +69,8 @@ def _preview(content: Content, settings: ReadSettings) -> Preview:
                 return replace(shown, problem=_problem_in_rows(layout))
             table = layout.table
             break
-    shown = replace(settings, separator=table.separator, header=bool(table.names))
-    return replace(_table_preview(table, shown, "No links were found in it."), problem=problem)
+    partial = replace(settings, separator=table.separator, header=bool(table.names))
+    return replace(_table_preview(table, partial, "No links were found in it."), problem=problem)
 
 
 def _problem_in_rows(layout: Layout) -> InputError | None:

@@ -109,7 +109,8 @@ def _overlapping_ends(table: Table, usable: list[int]) -> tuple[int, int]:
     if not header and len(table) > 2 and words.integer[sample.column(2)].min() >= 0:
         early, late = _likeness(sample, 0, 1), _likeness(sample, 1, 2)
         numbered = len(table) > 7 and counts_rows(table, 0) and not all_distinct(table.column(1))
-        if (numbered and late) or late > max(0.3, 3 * early):
+        is_star = words.numeric[table.column(0)[0]] and len(np.unique(sample.column(0))) == 1
+        if late > 0.3 and (numbered or late > 3 * early) and not is_star:
             _ask_ends(table, [(0, 1), (1, 2)], "The first column may be a time or a row number.")
     if shared_ids(sample, *usable[:2]):
         return usable[0], usable[1]
