@@ -46,3 +46,12 @@ def node_errors(model: Any) -> np.ndarray:
         output[links.coords] = beta * (output[links.coords] - links.data)
         errors.append(np.einsum("ij,ij->i", output, output))
     return np.concatenate(errors)
+
+
+def node_link_drawing(adjacency: sp.csr_matrix) -> np.ndarray:
+    """Coordinates by springs along the links, which owe nothing to any embedding."""
+    import networkx as nx
+
+    graph = nx.from_scipy_sparse_array(adjacency.sign())
+    # The energy method has gravity, which keeps separate components on the page.
+    return np.array(list(nx.spring_layout(graph, seed=0, iterations=200, method="energy").values()))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-TRAINING = "training"
+TRAINING, DIFFUSION = "training", "diffusion"
 
 
 @dataclass(frozen=True)

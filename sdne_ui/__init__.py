@@ -1,0 +1,1 @@
+"""What the dashboard's pages share. It only draws: all calculation runs in workers."""

@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,6 +17,7 @@ def replacing(path: str | os.PathLike[str], durable: bool = True) -> Iterator[Bi
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
     try:
         try:
+            target.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("xb") as file:
                 yield file
                 if durable:
@@ -24,7 +25,8 @@ def replacing(path: str | os.PathLike[str], durable: bool = True) -> Iterator[Bi
                     os.fsync(file.fileno())
             draft.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
     except OSError as error:
         raise InputError(
             f"Could not write {target}: {error.strerror or error}. Nothing there was changed. "

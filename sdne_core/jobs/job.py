@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import count
 from threading import Event
+from time import monotonic
 from typing import Any, Literal
 
 from sdne_core.errors import InputError
@@ -35,6 +36,7 @@ class Job:
     error: InputError | None = None
     size: int = 0
     number: int = field(default_factory=lambda: next(_numbers))
+    created: float = field(default_factory=monotonic)
     ended: Event = field(default_factory=Event)
 
     @property
@@ -46,8 +48,13 @@ class Job:
         return self.state == "done"
 
     @property
-    def waits_for_worker(self) -> bool:
-        return self.state == "queued" and (not self.needs or self.needs.done or self.needs.waits_for_worker)
+    def age(self) -> float:
+        return monotonic() - self.created
+
+    @property
+    def needs_unfinished(self) -> bool:
+        needs = self.needs
+        return needs is not None and not needs.done
 
     def end(self, state: Literal["done", "failed", "stopped"]) -> None:
         self.state, self.needs = state, None

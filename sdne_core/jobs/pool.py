@@ -84,10 +84,11 @@ class Pool:
             raise job.error or InputError("The job was stopped. Try again.")
         return job.result
 
-    def finished(self, request: Request) -> Job | None:
-        """The cached job for this request, without starting one."""
-        job = self._jobs.get(request.key)
-        return job if job and job.done else None
+    def forget_failures(self) -> None:
+        """Whoever next asks for a job that failed gets a new attempt."""
+        with self._lock:
+            self._jobs = {key: job for key, job in self._jobs.items() if not job.error}
+            self._failed_starts = 0
 
     def wait(self, seconds: float) -> None:
         """Until any job ends, or for this long."""
@@ -212,7 +213,7 @@ class Pool:
             job
             for job in queued
             if job.state == "queued"
-            and (job.needs is None or job.needs.done)
+            and not job.needs_unfinished
             and job.request.uses_umap == worker.umap
             and (job.lane < Lane.LONG or long_may_start)
         ]

@@ -150,9 +150,32 @@ class NodeErrors(Request):
 
 @dataclass(frozen=True)
 class Reconstruction(Request):
-    """Gives the whole (n, n) reconstruction of a small graph."""
+    """Gives a small graph's (n, n) target and its reconstruction."""
 
     train: Train
+
+
+@dataclass(frozen=True)
+class NodeLink(Request):
+    """Gives the coordinates of a small graph's node-link drawing."""
+
+    load: Load
+
+
+@dataclass(frozen=True)
+class Complete(Request):
+    """Gives the likeliest nodes to complete a hyperedge that holds these rows."""
+
+    train: Train
+    known: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Contrast(Request):
+    """Gives the hyperedge scores of one of CONTRASTS, or for None those of the run itself."""
+
+    train: Train
+    name: str | None
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,6 @@ class Sweep:
 
     def run(self, scheduler: str | None = None) -> Finished:
         """Yield each pending run when it has ended and been written."""
-        self._folder.mkdir(parents=True, exist_ok=True)
         with replacing(self._folder / _JOURNAL) as file:
             kept = [_entry(cell, outcome) for cell, outcome in self._outcomes.items() if outcome]
             file.write("".join([json.dumps(self._identity) + "\n", *kept]).encode())

@@ -10,8 +10,10 @@ import scipy.sparse as sp
 
 from sdne_core import inspection
 from sdne_core.colouring import detect_communities
+from sdne_core.evaluation.hyperedges import score_contrast, score_hyperedges
 from sdne_core.evaluation.quick import quick_scores
 from sdne_core.evaluation.suite import evaluate
+from sdne_core.graph import TYPE_COLUMN
 from sdne_core.io import preview
 from sdne_core.io.exports import write_export
 from sdne_core.io.saved_runs import load_run
@@ -20,6 +22,7 @@ from sdne_core.jobs.cells import run_cell
 from sdne_core.jobs.workspace import Report, Workspace
 from sdne_core.settings.maps import MapSettings
 
+_COMPLETIONS = 15
 _WITH_SCORES = ("scores.json", "run.sdne")
 
 
@@ -82,9 +85,29 @@ def _node_errors(request: ask.NodeErrors, space: Workspace, report: Report) -> n
 
 
 @answer.register
-def _reconstruction(request: ask.Reconstruction, space: Workspace, report: Report) -> np.ndarray:
+def _reconstruction(request: ask.Reconstruction, space: Workspace, report: Report) -> Any:
+    model = space.run(request.train).model
+    return model.target_.toarray(), model.reconstruct(np.arange(model.graph_.n_nodes))
+
+
+@answer.register
+def _node_link(request: ask.NodeLink, space: Workspace, report: Report) -> np.ndarray:
+    return inspection.node_link_drawing(space.load(request.load).graph.adjacency)
+
+
+@answer.register
+def _complete(request: ask.Complete, space: Workspace, report: Report) -> Any:
     run = space.run(request.train)
-    return run.model.reconstruct(np.arange(run.graph.n_nodes))
+    types, ids = run.graph.nodes[TYPE_COLUMN], run.graph.node_ids
+    return run.model.complete({types[row]: ids[row] for row in request.known})[:_COMPLETIONS]
+
+
+@answer.register
+def _contrast(request: ask.Contrast, space: Workspace, report: Report) -> dict[str, Any]:
+    run: Any = space.run(request.train)
+    if request.name is None:
+        return score_hyperedges(run.model, run.graph)
+    return score_contrast(request.name, run.graph, run.settings, progress=lambda _: report(None))
 
 
 @answer.register

@@ -20,7 +20,7 @@ from sdne_core.run import Run
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.methods import METHODS, method_name
 from sdne_core.settings.sdne import SDNESettings
-from sdne_core.steps import TRAINING, Step
+from sdne_core.steps import DIFFUSION, TRAINING, Step
 from sdne_core.vectors import normalise
 
 _SAMPLE_ABOVE, _SAMPLE = 20_000, 10_000
@@ -95,7 +95,7 @@ class Workspace:
                 moments.append(Moment(step, _glimpse(model, step, loaded)))
                 report(moments[-1])
         except Stopped as stop:
-            if stop.paused and moments[-1].coords is not None:
+            if stop.paused and moments[-1].step.phase == TRAINING and hasattr(model, "resume"):
                 self._keep(request, Run.of(model, graph), moments, finished=False)
             raise
         run = Run.of(model, graph)
@@ -157,7 +157,7 @@ class Workspace:
 
 
 def _glimpse(model: Any, step: Step, loaded: Loaded) -> np.ndarray | None:
-    if step.phase != TRAINING or not hasattr(model, "resume"):
+    if step.phase not in (DIFFUSION, TRAINING) or not hasattr(model, "resume"):
         return None
     points = loaded.graph.n_nodes if loaded.sample is None else len(loaded.sample)
     stride = ceil((step.epochs + 1) * points / _POINTS_IN_ALL_FRAMES)

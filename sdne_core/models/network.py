@@ -72,8 +72,8 @@ class Network(Embedder[S]):
         for step in self._initialise():
             self.history_.append(step)
             yield step
+            self._embedding = None
         self.history_.append(self._measure())
-        self._embedding = None
         yield self.history_[-1]
         yield from self._train()
 
@@ -144,6 +144,12 @@ class Network(Embedder[S]):
     def _require_fitted(self) -> None:
         if "_optimiser" not in vars(self):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+
+
+def spread(vectors: torch.Tensor) -> float:
+    """The root mean squared distance of the rows from their mean."""
+    centred = (vectors - vectors.mean(dim=0)).view(-1)
+    return float((torch.dot(centred, centred) / len(vectors)).sqrt())
 
 
 def choose_device(name: str) -> torch.device:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sdne_core.settings.base import Settings, setting
 
 PROJECTIONS = {"tsne": "t-SNE", "umap": "UMAP", "pca": "PCA"}
+USED_BY = {"tsne": ("perplexity",), "umap": ("n_neighbors", "min_dist"), "pca": ()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +43,5 @@ class MapSettings(Settings):
 
     def relevant(self) -> "MapSettings":
         """These settings without those that the chosen projection ignores."""
-        names = {"tsne": ["perplexity"], "umap": ["n_neighbors", "min_dist"], "pca": []}
-        kept = {name: getattr(self, name) for name in names[self.projection]}
+        kept = {name: getattr(self, name) for name in USED_BY[self.projection]}
         return MapSettings(projection=self.projection, **kept)

@@ -52,28 +52,28 @@ def _stages(value: Any) -> tuple[Stage, ...]:
 @dataclass(frozen=True, kw_only=True)
 class SDNESettings(NetworkSettings):
     alpha: float = setting(
-        1.0,
+        0.8,
         "α",
         "Weight of first-order proximity: how hard linked nodes are pulled together.",
         low=0,
         high=1e6,
-        stops=(0, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500),
+        stops=(0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5, 3, 6, 12, 25, 50, 100),
     )
     beta: float = setting(
-        7.0,
+        8.0,
         "β",
         "How much more a missed link costs than an invented one: β² to 1.",
         low=1,
         high=1e3,
-        stops=(1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100),
+        stops=(1, 1.5, 2, 3, 5, 8, 12, 20, 30, 50, 100),
     )
     nu: float = setting(
-        5.0,
+        8.0,
         "ν",
         "Weight decay: how hard all weights are pulled towards zero.",
         low=0,
         high=1e6,
-        stops=(0, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500),
+        stops=(0, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 250),
     )
     layers: tuple[int, ...] | None = setting(
         None,
@@ -114,9 +114,9 @@ class SDNESettings(NetworkSettings):
         "adam", "Optimiser", "Adam, or SGD with momentum as in the paper.", choices=("adam", "sgd")
     )
     learning_rate: float = setting(
-        0.05,
+        0.04,
         "Learning rate",
-        "Size of a step. It falls to zero over the second half of training.",
+        "Size of a step. It falls to zero towards the end of training.",
         low=1e-6,
         high=1e3,
     )

@@ -12,7 +12,7 @@ from torch import Tensor
 from sdne_core.errors import InputError
 from sdne_core.graph import Graph, as_graph
 from sdne_core.models import base
-from sdne_core.models.network import Network
+from sdne_core.models.network import Network, spread
 from sdne_core.models.optimiser import Optimiser
 from sdne_core.models.sdne import dbn, starts
 from sdne_core.models.sdne.autoencoder import Autoencoder
@@ -22,12 +22,12 @@ from sdne_core.models.sparse import SparseMatrix
 from sdne_core.settings.sdne import SLIDERS, SDNESettings, Stage, find_preset
 from sdne_core.steps import TRAINING, Step
 
-_ADAM_BETAS = (0.6, 0.8)
-_DECAY_SHARE = 0.5
+_ADAM_BETAS = (0.5, 0.7)
+_DECAY_SHARE = 0.65
 _DIVERGED = 50
 _COLLAPSED = 0.01
 _START, _SAMPLE, _BATCHES = range(3)
-K = dict(dec=2.0, bias=4.0, inner=1.0, sgd=1.0, sgdinner=1.0)
+K = dict(dec=2.0, bias=7.0, inner=0.1, sgd=10.0, sgdinner=1.0)
 
 
 class SDNE(Network[SDNESettings]):
@@ -113,25 +113,25 @@ class SDNE(Network[SDNESettings]):
     def _initialise(self) -> Iterator[Step]:
         settings, network, random = self._settings, self._network, self._random(_START)
         if settings.init == "dbn":
-            yield from dbn.pretrain(network, self._rows, random)
+            steps = dbn.pretrain(network, self._rows, random)
         else:
             walk = self._rows.walk if settings.init == "diffusion" else None
-            starts.start_encoder(network, walk, random)
+            steps = starts.start_encoder(network, walk, random)
+        for step in steps:
+            self._outputs = []
+            yield step
         network.biases[-1].copy_(starts.output_biases(self._rows.target, settings.beta))
 
     def _measure(self) -> Step:
         stage, epoch = self._settings.stage_leading_to(self.epoch_), self.epoch_
         second, first = self._differentiate(stage, self._random(_SAMPLE, epoch))
-        embedding = self._embed()
-        centred = (embedding - embedding.mean(dim=0)).view(-1)
-        spread = (torch.dot(centred, centred) / len(embedding)).sqrt()
-        figures = torch.stack([second, first, self._network.weight_penalty(), spread]).tolist()
+        losses = torch.stack([second, first, self._network.weight_penalty()]).tolist()
         return Step(
             epoch,
             self._settings.last_epoch,
-            losses=dict(zip(("L2nd", "L1st", "Lreg"), figures, strict=False)),
+            losses=dict(zip(("L2nd", "L1st", "Lreg"), losses, strict=True)),
             weights={"L2nd": 1.0, "L1st": stage.alpha, "Lreg": stage.nu},
-            measures={"spread": figures[-1]},
+            measures={"spread": spread(self._embed())},
         )
 
     def _differentiate(

@@ -1,22 +1,26 @@
 """Starting weights: random, or random and then diffused over the graph."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import scipy.sparse as sp
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from sdne_core.models.network import spread
 from sdne_core.models.sdne.autoencoder import Autoencoder
 from sdne_core.models.sparse import SparseMatrix
+from sdne_core.steps import DIFFUSION, Step
 
-_ROUNDS = 7
+_ROUNDS = 8
 _HOPS_PER_ROUND = 2
 # Whitening by this power after each round stops a few slow directions from swallowing the rest.
-_WHITENING = 0.45
-_LAST_WHITENING = 0.2
-_FIRST_LAYER_SPREAD = 0.5
+_WHITENING = 0.7
+_LAST_WHITENING = 0.12
+_FIRST_LAYER_SPREAD = 0.3
 # Makes up for what tanh takes off values of that spread.
-_INNER_GAIN = 1.2
+_INNER_GAIN = 1.0
 
 
 def gaussian(shape: tuple[int, ...], random: np.random.Generator, like: Tensor) -> Tensor:
@@ -26,7 +30,7 @@ def gaussian(shape: tuple[int, ...], random: np.random.Generator, like: Tensor) 
 
 def start_encoder(
     network: Autoencoder, walk: sp.csr_matrix | None, random: np.random.Generator
-) -> None:
+) -> Iterator[Step]:
     """Random node vectors, diffused along `walk` if given, passed unchanged through all layers.
 
     Each inner layer starts as a rotation and its mirror as the inverse, so a deep stack starts
@@ -34,20 +38,29 @@ def start_encoder(
     """
     first, slope = network.matrices[0], network.activation.slope
     rank = min(network.widths)
-    vectors = gaussian((len(first), rank), random, first)
-    if walk is not None:
-        vectors = _diffuse(vectors, SparseMatrix(walk, first.device))
+    vectors = gaussian((len(first), rank), random, first).mul_(_FIRST_LAYER_SPREAD)
     bases = [torch.linalg.qr(gaussian((width, rank), random, first)).Q for width in network.widths]
-    first.copy_(vectors if network.widths == (rank,) else vectors @ bases[0].T)
-    spread = float(network.inputs.times(first).var(dim=0).mean().sqrt())
-    # In a complete graph all input rows are equal, and there is no spread to set.
-    if spread > 1e-5:
-        first.mul_(_FIRST_LAYER_SPREAD / spread / slope**0.5)
     for layer in range(1, network.depth):
         rotation = bases[layer - 1] @ bases[layer].T * (_INNER_GAIN / slope)
-        widening = (network.widths[layer] / network.widths[layer - 1]) ** 0.5
-        network.matrices[layer].copy_(rotation * widening)
-        network.matrices[network.last - layer].copy_(rotation.T / widening)
+        network.matrices[layer].copy_(rotation)
+        network.matrices[network.last - layer].copy_(rotation.T)
+
+    def take(vectors: Tensor) -> None:
+        first.copy_(vectors if network.depth == 1 else vectors @ bases[0].T)
+
+    take(vectors)
+    if walk is not None:
+        hops = SparseMatrix(walk, first.device)
+        for done in range(_ROUNDS):
+            yield Step(done, _ROUNDS, DIFFUSION)
+            last = done == _ROUNDS - 1
+            vectors = _diffuse(vectors, hops, _LAST_WHITENING if last else _WHITENING)
+            take(vectors)
+    sums = network.inputs.times(first)
+    size = spread(sums) / rank**0.5
+    # In a complete graph all input rows are equal, and there is no spread to set.
+    if size > 1e-5:
+        first.mul_(_FIRST_LAYER_SPREAD / size / slope**0.5)
 
 
 def output_biases(target: sp.csr_matrix, beta: float) -> Tensor:
@@ -58,13 +71,12 @@ def output_biases(target: sp.csr_matrix, beta: float) -> Tensor:
     return torch.as_tensor(np.log((beta**2 * (ones + 0.1)) / (zeros + beta**2 * weak + 1)))
 
 
-def _diffuse(vectors: Tensor, walk: SparseMatrix) -> Tensor:
-    for remaining in reversed(range(_ROUNDS)):
-        for _ in range(_HOPS_PER_ROUND):
-            vectors = walk.times(vectors)
-        normalize(vectors.sub_(vectors.mean(dim=0)), out=vectors)
-        vectors.sub_(vectors.mean(dim=0))
-        variances, axes = torch.linalg.eigh(vectors.T @ vectors)
-        variances = variances.clamp(min=1e-5 * float(variances[-1]) + 1e-12)
-        vectors = vectors @ (axes * variances ** (-(_WHITENING if remaining else _LAST_WHITENING) / 2))
+def _diffuse(vectors: Tensor, walk: SparseMatrix, whitening: float) -> Tensor:
+    for _ in range(_HOPS_PER_ROUND):
+        vectors = walk.times(vectors)
+    normalize(vectors.sub_(vectors.mean(dim=0)), out=vectors)
+    vectors.sub_(vectors.mean(dim=0))
+    variances, axes = torch.linalg.eigh(vectors.T @ vectors)
+    variances = variances.clamp(min=1e-5 * float(variances[-1]) + 1e-12)
+    vectors = vectors @ (axes * variances ** (-whitening / 2))
     return normalize(vectors, out=vectors)

@@ -1,0 +1,96 @@
+"""The page's own components: the map, charts, the transport bar and the contact sheet.
+
+Each is keyed and updated in place, so it neither flickers nor loses its zoom. The scripts are in
+static/, and plotly.js comes from the installed plotly package.
+"""
+
+from base64 import b64encode
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+STATIC = Path(__file__).parent / "static"
+_MOUNT = """
+export default function (component) {
+  const script = new URL(component.data.base + "mount.js", document.baseURI);
+  const module = import(script);
+  module.then(({ mount }) => mount(component));
+  return () => module.then(({ unmount }) => unmount(component.parentElement));
+}
+"""
+
+
+@cache
+def page_style() -> str:
+    return "".join(path.read_text("utf-8") for path in sorted(STATIC.glob("*.css")))
+
+
+@st.cache_resource(show_spinner=False)
+def _served() -> dict[str, str]:
+    """Streamlit serves a component's folder. The names change with the files, for the cache's sake."""
+    plotly = Path(str(files("plotly") / "package_data"))
+    content = b"".join(path.read_bytes() for path in sorted(STATIC.glob("*.js")))
+    size = (plotly / "plotly.min.js").stat().st_size
+    scripts = declare_component(sha256(content).hexdigest()[:8], path=STATIC)
+    library = declare_component(f"plotly{size}", path=plotly)
+    return {"base": f"component/{scripts.name}/", "plotly": f"component/{library.name}/plotly.min.js"}
+
+
+def _mount(view: str, key: str, on_event: Callable[[Any], None] | None = None, **data: Any) -> None:
+    def forward() -> None:
+        if on_event and (event := st.session_state[key].get("event")) is not None:
+            on_event(event)
+
+    component = st.components.v2.component("sdne_view", js=_MOUNT, isolate_styles=False)
+    component(key=key, data={"view": view, **_served(), **data}, on_event_change=forward)
+
+
+def pack(values: Any, dtype: Any) -> str:
+    """An array's raw bytes, as text."""
+    return b64encode(np.ascontiguousarray(values, dtype).tobytes()).decode()
+
+
+def pack_coords(coords: np.ndarray) -> str:
+    """16 bits an axis, with the longer axis spanning the whole range."""
+    low, high = coords.min(axis=0), coords.max(axis=0)
+    half = float((high - low).max()) / 2 or 1.0
+    return pack((coords - (low + high) / 2) * (32000 / half), np.int16)
+
+
+def remember(cookie: str, token: str) -> None:
+    _mount("cookie", "cookie", cookie=cookie, token=token)
+
+
+def deposit(slot: str, name: str, content: dict[str, Any]) -> None:
+    """Send what many frames share, such as names and colours. Maps refer to it by `name`."""
+    with st.container(key=f"unseen {slot}"):
+        _mount("deposit", f"deposit {slot}", slot=slot, name=name, content=content)
+
+
+def node_map(key: str, height: str, on_event: Callable[[Any], None] | None, **data: Any) -> None:
+    """See static/map.js for the data. Events are {"click": rows} and {"lasso": rows}."""
+    _mount("map", key, on_event, height=height, **data)
+
+
+def chart(
+    key: str, figure: dict[str, Any], height: str, on_click: Callable[[Any], None] | None = None
+) -> None:
+    """`on_click` gets the clicked point's customdata."""
+    _mount("chart", key, on_click, figure=figure, height=height)
+
+
+def transport(key: str, on_event: Callable[[Any], None], **data: Any) -> None:
+    """Events are {"do": "play" | "pause" | "restart"} and {"do": "seek", "to": position}."""
+    _mount("transport", key, on_event, **data)
+
+
+def contact_sheet(key: str, on_click: Callable[[Any], None], **data: Any) -> None:
+    """A grid of small maps. The event is {"cell": number}."""
+    _mount("sheet", key, on_click, **data)

@@ -1,0 +1,1 @@
+"""Plotly figures as plain dictionaries, each a pure function of its data."""

@@ -1,0 +1,26 @@
+// Keeps one view per component, and hands it each new batch of data.
+import { deposit } from "./assets.js";
+import { Chart } from "./chart.js";
+import { NodeMap } from "./map.js";
+import { Sheet } from "./sheet.js";
+import { Transport } from "./transport.js";
+
+const VIEWS = { chart: Chart, map: NodeMap, sheet: Sheet, transport: Transport };
+const views = new WeakMap();
+
+export function mount({ data, parentElement, setTriggerValue }) {
+  if (data.view === "deposit") return deposit(data.slot, data.name, data.content);
+  if (data.view === "cookie") {
+    document.cookie = `${data.cookie}=${data.token}; path=/; max-age=604800; samesite=strict`;
+    return;
+  }
+  if (!views.has(parentElement)) views.set(parentElement, new VIEWS[data.view](parentElement));
+  const view = views.get(parentElement);
+  view.emit = (event) => setTriggerValue("event", event);
+  view.update(data);
+}
+
+export function unmount(parentElement) {
+  views.get(parentElement)?.destroy();
+  views.delete(parentElement);
+}
