@@ -51,7 +51,7 @@ def map_cost(settings: MapSettings, n_nodes: int) -> Cost:
 
 def require_room(settings: ModelSettings, n_nodes: int, n_edges: int) -> None:
     """Refuse a run that this machine cannot hold, and say what it could."""
-    if hasattr(settings, "refusal") and (refusal := settings.refusal(n_nodes, n_edges)):
+    if refusal := settings.refusal(n_nodes, n_edges):
         raise InputError(refusal)
     needed = training_cost(settings, n_nodes, n_edges).bytes
     room = _USABLE_MEMORY * psutil.virtual_memory().total

@@ -22,7 +22,9 @@ def nearest_nodes(
     cosines = normalise(embedding) @ (query / (np.linalg.norm(query) or 1))
     order = np.argsort(-cosines, kind="stable")
     rows = order[order != itself][:_NEAREST]
-    return pd.DataFrame({"row": rows, "cosine": cosines[rows], "linked": np.isin(rows, links.indices)})
+    return pd.DataFrame(
+        {"row": rows, "cosine": cosines[rows], "linked": np.isin(rows, links.indices)}
+    )
 
 
 def decoded_row(model: Any, row: int) -> pd.DataFrame:
@@ -32,7 +34,9 @@ def decoded_row(model: Any, row: int) -> pd.DataFrame:
     order = order[order != row]
     links = order[true[order] > 0]
     # Of a hub's many links, an even spread from the best reconstructed to the worst.
-    links = links[np.unique(np.linspace(0, len(links), _MOST_LINKS, endpoint=False, dtype=int))[: len(links)]]
+    links = links[
+        np.unique(np.linspace(0, len(links), _MOST_LINKS, endpoint=False, dtype=int))[: len(links)]
+    ]
     rows = np.concatenate([links, order[true[order] == 0][:_FALSE_LINKS]])
     return pd.DataFrame({"row": rows, "true": true[rows], "reconstructed": output[rows]})
 

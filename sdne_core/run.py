@@ -42,7 +42,10 @@ class Run:
                 "stop_reason": model.stop_reason_,
             }
         return cls(
-            graph=graph or model.graph_, settings=model.settings, embedding=model.embedding_, **parts
+            graph=graph or model.graph_,
+            settings=model.settings,
+            embedding=model.embedding_,
+            **parts,
         )
 
     @cached_property

@@ -64,7 +64,9 @@ def locate(text: str) -> GraphSource:
         return GraphSource(path=Path(text))
     name, _, options = text.partition(":")
     if name.lower() not in DATASETS:
-        raise InputError(f"{text} is neither a file nor a dataset. Datasets: {', '.join(DATASETS)}.")
+        raise InputError(
+            f"{text} is neither a file nor a dataset. Datasets: {', '.join(DATASETS)}."
+        )
     card = find_dataset(name)
     values = dict(option.partition("=")[::2] for option in options.split(",") if option)
     if values and card.settings_type is None:

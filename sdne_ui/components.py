@@ -40,7 +40,10 @@ def _served() -> dict[str, str]:
     size = (plotly / "plotly.min.js").stat().st_size
     scripts = declare_component(sha256(content).hexdigest()[:8], path=STATIC)
     library = declare_component(f"plotly{size}", path=plotly)
-    return {"base": f"component/{scripts.name}/", "plotly": f"component/{library.name}/plotly.min.js"}
+    return {
+        "base": f"component/{scripts.name}/",
+        "plotly": f"component/{library.name}/plotly.min.js",
+    }
 
 
 def _mount(view: str, key: str, on_event: Callable[[Any], None] | None = None, **data: Any) -> None:

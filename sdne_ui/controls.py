@@ -11,7 +11,12 @@ OnChange = Callable[[Any], None]
 
 
 def controlled(
-    widget: Callable[..., Any], label: str, key: str, shown: Any, on_change: OnChange, **options: Any
+    widget: Callable[..., Any],
+    label: str,
+    key: str,
+    shown: Any,
+    on_change: OnChange,
+    **options: Any,
 ) -> None:
     """The widget is only overwritten when it disagrees, so a rerun never undoes a drag."""
     if key not in st.session_state or st.session_state[key] != shown:
@@ -23,7 +28,9 @@ def attribute(
     widget: Callable[..., Any], label: str, owner: Any, name: str, key: str, **options: Any
 ) -> None:
     """A widget for `owner.name`."""
-    controlled(widget, label, key, getattr(owner, name), lambda v: setattr(owner, name, v), **options)
+    controlled(
+        widget, label, key, getattr(owner, name), lambda v: setattr(owner, name, v), **options
+    )
 
 
 def setting_control(
@@ -34,7 +41,9 @@ def setting_control(
     if spec.stops:
         # A link or a sweep can bring a value that lies between two stops.
         stops = sorted({*map(spec.kind, spec.stops), value})
-        controlled(st.select_slider, label, shown=value, options=stops, format_func=_short, **shared)
+        controlled(
+            st.select_slider, label, shown=value, options=stops, format_func=_short, **shared
+        )
     elif spec.kind is bool and not spec.unset:
         controlled(st.toggle, label, shown=value, **shared)
     elif spec.choices or spec.kind is bool:

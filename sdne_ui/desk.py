@@ -20,6 +20,7 @@ from sdne_ui.visitor import OPENED, PastRun
 
 S = TypeVar("S", bound=Settings)
 _GENERATOR = "graph_"
+_URL_WRITTEN = "url written"
 _OPENING = {False: "digits", True: "word-triples"}
 
 
@@ -54,7 +55,9 @@ class Desk:
     @property
     def choices(self) -> dict[str, GraphSource]:
         """The visitor's own graphs, then the datasets, by their keys."""
-        own = {key: source for key, source in visitor().graphs.items() if source.hyper == self.hyper}
+        own = {
+            key: source for key, source in visitor().graphs.items() if source.hyper == self.hyper
+        }
         return own | {
             name: GraphSource(dataset=name, hyper=self.hyper)
             for name, card in DATASETS.items()
@@ -149,12 +152,14 @@ def desk(hyper: bool = False, read_url: bool = True) -> Desk:
         settings = DHNESettings() if hyper else SDNESettings()
         st.session_state[key] = new = Desk(hyper, _OPENING[hyper], settings, Follower(key))
         new.choose(OPENED if OPENED in new.choices else new.dataset)
-        if read_url and _URL_WRITTEN not in st.session_state:
+        if read_url and is_first_page():
             new.read_url()
     return st.session_state[key]
 
 
-_URL_WRITTEN = "url written"
+def is_first_page() -> bool:
+    """Whether the URL is still the one that the visitor came by."""
+    return _URL_WRITTEN not in st.session_state
 
 
 def write_url(parameters: dict[str, str]) -> None:

@@ -21,6 +21,14 @@ from sdne_ui.server import hold
 LONG_SECONDS = 8
 
 
+def lanes_for(draw: Draw, loaded: Loaded) -> tuple[Lane, Lane]:
+    """For the training, and for the map and scores."""
+    n, edges = loaded.graph.n_nodes, loaded.graph.n_edges
+    long_training = training_cost(draw.train.settings, n, edges).seconds > LONG_SECONDS
+    long_map = long_training or map_cost(draw.settings, n).seconds > LONG_SECONDS
+    return Lane.LONG if long_training else Lane.LIVE, Lane.LONG if long_map else Lane.QUICK
+
+
 @dataclass(frozen=True)
 class Outline:
     """What is kept of a run to compare the next one with."""
@@ -193,19 +201,21 @@ class Follower:
 
     def _wanted(self) -> dict[Request, Lane]:
         assert self.draw
-        graph, playback = self._loaded.graph, self.playback
-        seconds = training_cost(self.train.settings, graph.n_nodes, graph.n_edges).seconds
-        long_map = map_cost(self.draw.settings, graph.n_nodes).seconds > LONG_SECONDS
-        lane = Lane.LONG if long_map else Lane.QUICK
+        playback, start = self.playback, self._start
+        training, drawing = lanes_for(self.draw, self._loaded)
         wanted: dict[Request, Lane] = {}
-        if self.trained or playback.needs_more(len(self.moments)):
-            wanted[self.train] = Lane.LONG if seconds > LONG_SECONDS else Lane.LIVE
+        if playback.needs_more(len(self.moments)):
+            wanted[self.train] = training
         if playback.playing and (self.at_end or playback.speed is None):
-            wanted |= {self.draw: lane, Score(self.train): lane}
-        if self._start and self.layout:
-            wanted |= {Score(self._start.train): Lane.IDLE} | ({} if long_map else {self._start: Lane.IDLE})
-        kept = (self.draw, Score(self.train), *([self._start, Score(self._start.train)] if self._start else []))
-        return {request: lane for request in kept if self._result(request) is not None} | wanted
+            wanted |= {self.draw: drawing, Score(self.train): drawing}
+        if start and self.layout:
+            wanted[Score(start.train)] = Lane.IDLE
+            if drawing != Lane.LONG:
+                wanted[start] = Lane.IDLE
+        # What is finished takes no worker, and stays on show through a pause.
+        useful = [self.train, self.draw, Score(self.train)]
+        useful += [start, Score(start.train)] if start else []
+        return {ask: Lane.IDLE for ask in useful if self._result(ask) is not None} | wanted
 
     @property
     def _start(self) -> Draw | None:

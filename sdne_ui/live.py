@@ -57,7 +57,9 @@ def wait_for(job: Job, doing: str) -> bool:
             text = f"Downloading: {event.done / 1e6:.1f} of {event.total / 1e6:.1f} MB"
             st.progress(min(1.0, event.done / max(event.total, 1)), text)
         else:
-            st.html(f'<div class="waiting"><i></i><i></i><i></i><p>{waiting_text(job, doing)}</p></div>')
+            st.html(
+                f'<div class="waiting"><i></i><i></i><i></i><p>{waiting_text(job, doing)}</p></div>'
+            )
 
     live(draw, lambda: job.active)
     return False

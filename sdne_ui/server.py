@@ -56,9 +56,7 @@ def _tab() -> _Tab:
     return _Tab()
 
 
-def hold(
-    purpose: str, wanted: Mapping[Any, Lane], pause: bool = False
-) -> dict[Request, Job]:
+def hold(purpose: str, wanted: Mapping[Any, Lane], pause: bool = False) -> dict[Request, Job]:
     """This tab's jobs for one purpose. Those it had for it before are let go."""
     tab = _tab()
     holder = (visitor().token, f"{tab.name} {purpose}")

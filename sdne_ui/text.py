@@ -16,8 +16,9 @@ def caption(text: str) -> None:
     st.html(f'<div class="caption">{escape(text)}</div>')
 
 
-def heading(text: str, detail: str = "") -> None:
-    st.html(f'<div class="heading"><b>{escape(text)}</b> <span>{escape(detail)}</span></div>')
+def heading(text: str, detail: str = "", one_line: bool = False) -> None:
+    style = "heading one-line" if one_line else "heading"
+    st.html(f'<div class="{style}"><b>{escape(text)}</b> <span>{escape(detail)}</span></div>')
 
 
 def bullets(lines: Iterable[str]) -> None:

@@ -25,6 +25,14 @@ def lesmis() -> Graph:
     return as_graph(nx.les_miserables_graph())
 
 
+def davis() -> Graph:
+    import networkx as nx
+
+    graph = as_graph(nx.davis_southern_women_graph())
+    kinds = graph.nodes["bipartite"].map({0: "woman", 1: "event"})
+    return replace(graph, nodes=pd.DataFrame({"kind": kinds}), class_column="kind")
+
+
 def digits() -> Graph:
     from sklearn.datasets import load_digits
 

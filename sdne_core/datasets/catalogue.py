@@ -41,6 +41,17 @@ _OFFLINE_GRAPHS = (
         builder="bundled:lesmis",
     ),
     Dataset(
+        name="davis",
+        title="Southern women",
+        nodes="18 women of one town, and 14 social events",
+        links="a woman and an event that she went to",
+        labels="woman or event",
+        n_nodes=32,
+        n_links=89,
+        credit="Davis, Gardner and Gardner 1941, as shipped by NetworkX",
+        builder="bundled:davis",
+    ),
+    Dataset(
         name="words",
         title="English words",
         nodes="common English nouns",

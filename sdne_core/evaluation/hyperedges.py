@@ -1,7 +1,7 @@
 """Hyperedge prediction and reconstruction, for DHNE and for what it is contrasted with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.metrics import average_precision_score, roc_curve
 
 from sdne_core.errors import InputError
+from sdne_core.evaluation.contrasts import CONTRASTS
 from sdne_core.graph import Hypergraph
 from sdne_core.models.dhne_sampling import HyperedgeSet, area_under_roc
 from sdne_core.models.expansions import clique_expansion, star_expansion
@@ -23,35 +24,6 @@ HELD_OUT_SHARE = 0.2
 NEGATIVES = 5
 MAX_SCORED = 50_000
 ROC_POINTS = 200
-
-# Tu et al. 2018. The paper does not say how its test negatives were drawn.
-PUBLISHED = {
-    "gps": {"link_auc": 0.9166, "reconstruction_auc": 0.9598},
-    "movielens": {"link_auc": 0.8676, "reconstruction_auc": 0.9344},
-    "drug": {"link_auc": 0.9254, "reconstruction_auc": 0.9356},
-    "wordnet": {"link_auc": 0.8268, "reconstruction_auc": 0.9073},
-}
-
-
-@dataclass(frozen=True)
-class Contrast:
-    title: str
-    help: str
-
-
-CONTRASTS = {
-    "popularity": Contrast("Popularity", "No model: the sum of the nodes' log-degrees."),
-    "alpha-zero": Contrast("α = 0", "DHNE without L2, its reconstruction loss."),
-    "linear": Contrast("Linear score", "DHNE with a score that adds up its nodes' parts."),
-    "clique": Contrast(
-        "SDNE, clique expansion",
-        "Each hyperedge becomes links between its nodes, and is scored by their mean cosine.",
-    ),
-    "star": Contrast(
-        "SDNE, star expansion",
-        "Each hyperedge becomes a node linked to its members, and is scored by their mean cosine.",
-    ),
-}
 
 
 def with_held_out(hypergraph: Hypergraph, seed: int = 0) -> Hypergraph:

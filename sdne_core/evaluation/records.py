@@ -6,9 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sdne_core.settings.methods import METHODS
-
-UNTRAINED = "untrained"
+from sdne_core.settings.methods import METHODS, UNTRAINED
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from sdne_core.evaluation.links import hide_links, likeliest_links, score_links
 from sdne_core.evaluation.ranking import Ranking
 from sdne_core.evaluation.reconstruction import reconstruction_scorers, score_reconstruction
 from sdne_core.evaluation.records import (
-    UNTRAINED,
     MissingLinks,
     Progress,
     Record,
@@ -19,7 +18,7 @@ from sdne_core.evaluation.records import (
 from sdne_core.graph import Graph, as_graph
 from sdne_core.settings.base import ModelSettings, NetworkSettings
 from sdne_core.settings.evaluation import TASKS, EvaluationSettings
-from sdne_core.settings.methods import METHODS, method_name
+from sdne_core.settings.methods import METHODS, UNTRAINED, method_name
 from sdne_core.steps import TRAINING
 
 _WHOLE_GRAPH_TASKS = ("reconstruction", "classification", "missing")
@@ -64,7 +63,7 @@ class _Evaluation:
 
     def run(self, fitted: Any) -> Iterator[Record]:
         settings = self._settings
-        if refusal := self._refusal():
+        if refusal := self._model.settings.refusal(self._graph.n_nodes, self._graph.n_edges):
             yield from (Skipped(self._label, task, refusal) for task in settings.tasks)
         else:
             whole = [task for task in settings.tasks if task in _WHOLE_GRAPH_TASKS]
@@ -83,10 +82,6 @@ class _Evaluation:
                 yield from self._on_hidden_links(share, tasks)
                 self._stage += 1
         yield Progress(self._label, "Finished", 1.0)
-
-    def _refusal(self) -> str | None:
-        refusal = getattr(self._model.settings, "refusal", None)
-        return refusal(self._graph.n_nodes, self._graph.n_edges) if refusal else None
 
     def _hidden_shares(self) -> dict[float, list[str]]:
         """The tasks that each share of hidden links serves, so that no fit is made twice."""

@@ -47,10 +47,14 @@ def grid(
 
 def result_row(settings: SDNESettings, outcome: Outcome) -> dict[str, Any]:
     swept = {name: getattr(settings, name) for name in SWEPT}
-    return swept | {"seed": settings.random_state, **outcome.scores} | {
-        "note": outcome.note,
-        "error": outcome.error,
-    }
+    return (
+        swept
+        | {"seed": settings.random_state, **outcome.scores}
+        | {
+            "note": outcome.note,
+            "error": outcome.error,
+        }
+    )
 
 
 def best_by_validation(table: pd.DataFrame) -> pd.DataFrame:

@@ -224,7 +224,9 @@ class Pool:
         general = [worker for worker in self._workers if not worker.umap]
         wanted = self.size if any(worker.ready for worker in general) else 1
         kinds = [False] * (wanted - len(general))
-        if len(general) == len(self._workers) and (umap_wanted or (self._warm_umap and self._drawn)):
+        if len(general) == len(self._workers) and (
+            umap_wanted or (self._warm_umap and self._drawn)
+        ):
             kinds.append(True)
         for umap in kinds:
             self._workers[WorkerProcess(self.folder / "store", umap, self._receive)] = None

@@ -187,6 +187,17 @@ class Place(Request):
 
 
 @dataclass(frozen=True)
+class Changes(Request):
+    """Gives, for each node, the share of its 10 nearest that differ between two runs.
+
+    For two maps of one run those are its nearest on the map, and otherwise in the embedding.
+    """
+
+    first: Draw
+    second: Draw
+
+
+@dataclass(frozen=True)
 class Export(Request):
     """Gives the bytes of one of EXPORTS. `colouring_key` stands for `colouring` in the key."""
 
@@ -203,6 +214,7 @@ class Evaluate(Request):
     load: Load
     model: ModelSettings
     settings: EvaluationSettings
+    label: str
 
 
 @dataclass(frozen=True)

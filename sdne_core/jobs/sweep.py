@@ -111,7 +111,9 @@ class Sweep:
         try:
             client = Client(scheduler, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise InputError(f"No Dask scheduler answers at {scheduler}. Check the address.") from error
+            raise InputError(
+                f"No Dask scheduler answers at {scheduler}. Check the address."
+            ) from error
         with client:
             # As a task's result, and not scattered, the graph outlives the workers that hold it.
             graph = client.submit(_identity, self._graph, pure=False)

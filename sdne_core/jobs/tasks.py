@@ -20,6 +20,7 @@ from sdne_core.io.saved_runs import load_run
 from sdne_core.jobs import requests as ask
 from sdne_core.jobs.cells import run_cell
 from sdne_core.jobs.workspace import Report, Workspace
+from sdne_core.projection.scores import map_neighbours, shared_neighbours
 from sdne_core.settings.maps import MapSettings
 
 _COMPLETIONS = 15
@@ -119,6 +120,16 @@ def _place(request: ask.Place, space: Workspace, report: Report) -> Any:
 
 
 @answer.register
+def _changes(request: ask.Changes, space: Workspace, report: Report) -> np.ndarray:
+    layouts = [space.draw(request.first), space.draw(request.second)]
+    same_run = request.first.train == request.second.train
+    first, second = (
+        map_neighbours(each.coords) if same_run else each.neighbours for each in layouts
+    )
+    return 1 - shared_neighbours(first, second)
+
+
+@answer.register
 def _export(request: ask.Export, space: Workspace, report: Report) -> bytes:
     train = request.draw.train
     scores = answer(ask.Score(train), space, report) if request.kind in _WITH_SCORES else {}
@@ -130,7 +141,8 @@ def _export(request: ask.Export, space: Workspace, report: Report) -> bytes:
 
 @answer.register
 def _evaluate(request: ask.Evaluate, space: Workspace, report: Report) -> None:
-    for record in evaluate(space.load(request.load).graph, request.model, request.settings):
+    graph = space.load(request.load).graph
+    for record in evaluate(graph, request.model, request.settings, label=request.label):
         report(record)
 
 

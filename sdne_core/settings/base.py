@@ -128,6 +128,10 @@ class ModelSettings(Settings):
         unset="none",
     )
 
+    def refusal(self, n_nodes: int, n_edges: int) -> str | None:
+        """Why this method cannot take a graph of this size, if it cannot."""
+        return None
+
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings(ModelSettings):

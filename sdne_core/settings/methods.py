@@ -6,6 +6,7 @@ from typing import Any
 
 from sdne_core.errors import InputError
 from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.sdne import SDNESettings
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,16 @@ METHODS = {
         "Common neighbours", "baselines.neighbours:CommonNeighbours", "baselines:NeighboursSettings"
     ),
 }
+BASELINES = tuple(name for name in METHODS if name not in ("sdne", "dhne"))
+UNTRAINED = "untrained"
+COMPARED = ("sdne", UNTRAINED, *BASELINES)
+
+
+def compared_settings(name: str, sdne: SDNESettings) -> ModelSettings:
+    """The settings with which one of COMPARED stands beside this SDNE."""
+    if name in BASELINES:
+        return METHODS[name].settings_type(random_state=sdne.random_state)
+    return sdne.untrained() if name == UNTRAINED else sdne
 
 
 def find_method(name: str) -> Method:

@@ -75,7 +75,9 @@ def _series(steps: Sequence[Step], weighted: bool) -> dict[str, tuple[list, list
         else:
             # Each layer's error has a scale of its own, so it is shown as a share of its first.
             x, errors = place - lead, step.losses.values()
-            values = {_PRETRAINING: e / (first_of_phase.setdefault(step.phase, e) or 1) for e in errors}
+            values = {
+                _PRETRAINING: e / (first_of_phase.setdefault(step.phase, e) or 1) for e in errors
+            }
         for name, value in values.items():
             xs, ys = series.setdefault(name, ([], []))
             xs.append(x)
@@ -96,15 +98,30 @@ def _frame(steps: Sequence[Step], previous: Sequence[Step], changes: Sequence[St
         shapes.append({"type": "rect", "x0": start, "x1": end, "label": label, **whole, **band})
         start = end
     for change in changes:
-        label = {"text": f"α {change.alpha:g}  β {change.beta:g}  ν {change.nu:g}", "font": {"size": 11}}
+        label = {
+            "text": f"α {change.alpha:g}  β {change.beta:g}  ν {change.nu:g}",
+            "font": {"size": 11},
+        }
         line = {"color": NEUTRAL, "dash": "dot", "width": 1.5}
-        shapes.append({"type": "line", "x0": change.start, "x1": change.start, "line": line, "label": label, **whole})
+        shapes.append(
+            {
+                "type": "line",
+                "x0": change.start,
+                "x1": change.start,
+                "line": line,
+                "label": label,
+                **whole,
+            }
+        )
     return {
         "margin": {"l": 44, "r": 10, "t": 24, "b": 40},
         "showlegend": False,
         "hovermode": "x",
         "uirevision": last,
-        "xaxis": {"range": [-len(early), max(last, 1)], "title": {"text": "Epoch", "standoff": 2}},
+        "xaxis": {
+            "range": [-len(early), max(last, 1)],
+            "title": {"text": "Epoch", "standoff": 2, "font": {"size": 13}},
+        },
         "shapes": shapes,
         "annotations": [],
     }

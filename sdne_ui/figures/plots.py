@@ -36,8 +36,13 @@ def line_chart(
             "x": list(line.x),
             "y": _numbers(line.y),
             "mode": "lines+markers" if len(line.x) <= 20 else "lines",
-            "line": {"color": PALETTE[line.colour % len(PALETTE)], "dash": "dot" if line.dashed else "solid"},
-            "error_y": {"array": _numbers(line.spread), "thickness": 1} if line.spread is not None else {},
+            "line": {
+                "color": PALETTE[line.colour % len(PALETTE)],
+                "dash": "dot" if line.dashed else "solid",
+            },
+            "error_y": {"array": _numbers(line.spread), "thickness": 1}
+            if line.spread is not None
+            else {},
             "customdata": list(line.keys or ()),
         }
         for line in lines
@@ -53,13 +58,14 @@ def line_chart(
     return {"data": traces, "layout": layout}
 
 
-def heat_map(
-    means: np.ndarray, spreads: np.ndarray, axes: Mapping[str, Sequence[str]]
-) -> Figure:
+def heat_map(means: np.ndarray, spreads: np.ndarray, axes: Mapping[str, Sequence[str]]) -> Figure:
     """`axes` names the columns and then the rows. A click gives the cell's number, row by row."""
     (x_title, x), (y_title, y) = axes.items()
     text = [
-        [with_spread(mean, spread).replace(" ±", "<br>±") for mean, spread in zip(*row, strict=True)]
+        [
+            with_spread(mean, spread).replace(" ±", "<br>±")
+            for mean, spread in zip(*row, strict=True)
+        ]
         for row in zip(means, spreads, strict=True)
     ]
     trace = {
@@ -87,10 +93,15 @@ def heat_map(
 
 def matrix_pair(true: np.ndarray, decoded: np.ndarray, names: Sequence[str]) -> Figure:
     """An adjacency matrix beside its reconstruction, on one colour scale."""
-    traces, hidden = [], {"showticklabels": False, "showgrid": False, "ticks": "", "showline": True, "mirror": True}
+    traces, hidden = (
+        [],
+        {"showticklabels": False, "showgrid": False, "ticks": "", "showline": True, "mirror": True},
+    )
     layout: Figure = {"margin": {"l": 2, "r": 2, "t": 24, "b": 2}, "annotations": []}
     # The invisible suffix keeps two nodes of the same name apart.
-    labels = [plain(name) + "\u200b" * names[:place].count(name) for place, name in enumerate(names)]
+    labels = [
+        plain(name) + "\u200b" * names[:place].count(name) for place, name in enumerate(names)
+    ]
     for side, (title, matrix) in enumerate({"True links": true, "Reconstructed": decoded}.items()):
         suffix = "2" * side
         traces.append(
@@ -109,7 +120,10 @@ def matrix_pair(true: np.ndarray, decoded: np.ndarray, names: Sequence[str]) -> 
             }
         )
         shared = hidden | {"type": "category", "constrain": "domain"}
-        layout[f"xaxis{suffix}"] = shared | {"domain": [0.51 * side, 0.49 + 0.51 * side], "anchor": f"y{suffix}"}
+        layout[f"xaxis{suffix}"] = shared | {
+            "domain": [0.51 * side, 0.49 + 0.51 * side],
+            "anchor": f"y{suffix}",
+        }
         layout[f"yaxis{suffix}"] = shared | {
             "autorange": "reversed",
             "scaleanchor": f"x{suffix}",
@@ -125,9 +139,18 @@ def matrix_pair(true: np.ndarray, decoded: np.ndarray, names: Sequence[str]) -> 
 
 def degree_distribution(degrees: np.ndarray) -> Figure:
     values, counts = np.unique(degrees[degrees > 0], return_counts=True)
-    trace = {"x": values.tolist(), "y": counts.tolist(), "mode": "markers", "marker": {"color": SECOND}}
+    trace = {
+        "x": values.tolist(),
+        "y": counts.tolist(),
+        "mode": "markers",
+        "marker": {"color": SECOND},
+    }
     logarithmic = {"type": "log", "dtick": 1} if len(values) > 30 else {"rangemode": "tozero"}
-    layout = {"margin": _MARGIN, "xaxis": _axis("Degree") | logarithmic, "yaxis": _axis("Nodes") | logarithmic}
+    layout = {
+        "margin": _MARGIN,
+        "xaxis": _axis("Degree") | logarithmic,
+        "yaxis": _axis("Nodes") | logarithmic,
+    }
     return {"data": [trace], "layout": layout}
 
 
@@ -138,7 +161,7 @@ def with_spread(mean: float, spread: float) -> str:
 
 
 def _axis(title: str) -> Figure:
-    return {"title": {"text": title, "standoff": 6}, "automargin": True}
+    return {"title": {"text": title, "standoff": 6, "font": {"size": 13}}, "automargin": True}
 
 
 def _scale(colours: Sequence[str]) -> list[list[Any]]:

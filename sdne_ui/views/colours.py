@@ -35,7 +35,7 @@ class ColourChoice:
         if self._choice not in self._titles:
             self._choice = "community"
 
-    def select(self) -> None:
+    def select(self, width: Any = 230) -> None:
         controlled(
             st.selectbox,
             "Colour by",
@@ -45,7 +45,7 @@ class ColourChoice:
             options=list(self._titles),
             format_func=lambda key: f"Colour: {self._titles.get(key)}",
             label_visibility="collapsed",
-            width=230,
+            width=width,
         )
 
     def colouring(self) -> Colouring | None:
@@ -73,7 +73,9 @@ class ColourChoice:
         elif self._choice == "error" and desk.follower.playback.playing:
             request = NodeErrors(desk.draw.train)
         lane = Lane.QUICK if self._loaded.graph.n_nodes <= _QUICK_UP_TO else Lane.LONG
-        return next(iter(hold(f"colours {desk.hyper}", {request: lane} if request else {}).values()), None)
+        return next(
+            iter(hold(f"colours {desk.hyper}", {request: lane} if request else {}).values()), None
+        )
 
 
 # Cached, since the page is sent a colouring again whenever it is another object.

@@ -69,7 +69,12 @@ class Completion(Panel):
                 continue
             if np.diff(graph.offsets)[kind] > _LISTED_UP_TO:
                 key = self._key(f"search-{kind}")
-                st.text_input("Search", key=key, placeholder=f"Search every {name}", label_visibility="collapsed")
+                st.text_input(
+                    "Search",
+                    key=key,
+                    placeholder=f"Search every {name}",
+                    label_visibility="collapsed",
+                )
             st.selectbox(
                 f"Known node {kind + 1}",
                 self._choices(kind),
@@ -79,11 +84,17 @@ class Completion(Panel):
             )
         request = self._request()
         if request and (ranked := self.result(request)) is not None:
-            kinds = np.select([ranked["known"], ranked["held_out"]], ["known · ", "held out · "], "")
-            values = [f"{kind}{score:.3g}" for kind, score in zip(kinds, ranked["score"], strict=True)]
+            kinds = np.select(
+                [ranked["known"], ranked["held_out"]], ["known · ", "held out · "], ""
+            )
+            values = [
+                f"{kind}{score:.3g}" for kind, score in zip(kinds, ranked["score"], strict=True)
+            ]
             title = f"Likeliest {types[self._missing]}"
             st.html(listing(title, list(ranked["name"]), values, kinds != ""))
-            caption("Bold ones are true hyperedges: known from training, or held out and never seen.")
+            caption(
+                "Bold ones are true hyperedges: known from training, or held out and never seen."
+            )
 
 
 class Contrasts(Panel):
@@ -93,7 +104,9 @@ class Contrasts(Panel):
         return {"DHNE": Contrast(train, None), **others}
 
     def wants(self) -> dict[Any, Lane]:
-        return dict.fromkeys(self._requests().values(), Lane.LONG) if self.desk.follower.at_end else {}
+        return (
+            dict.fromkeys(self._requests().values(), Lane.LONG) if self.desk.follower.at_end else {}
+        )
 
     def draw(self) -> None:
         requests = self._requests()
@@ -107,11 +120,15 @@ class Contrasts(Panel):
         for colour, (title, request) in enumerate(requests.items()):
             job = self.jobs[request]
             auc = job.result["link_auc"] if job.done else None
-            values.append(f"{auc:.3f}" if auc is not None else "failed" if job.error else "training…")
+            values.append(
+                f"{auc:.3f}" if auc is not None else "failed" if job.error else "training…"
+            )
             bars.append(max(0, 2 * auc - 1) if auc else 0)
             if auc is not None:
                 roc = job.result["roc"]
-                lines.append(Line(title, roc["false_positive_rate"], roc["true_positive_rate"], colour))
+                lines.append(
+                    Line(title, roc["false_positive_rate"], roc["true_positive_rate"], colour)
+                )
         st.html(listing("AUC on the same held-out hyperedges", list(requests), values, bars=bars))
         figure = line_chart(lines, "False positive rate", "True positive rate")
         figure["layout"]["legend"] = {"x": 1, "y": 0, "xanchor": "right", "font": {"size": 11}}

@@ -63,7 +63,7 @@ class Losses(Panel):
         weighted = st.session_state.get("weighted", False)
         changes = getattr(self.desk.settings, "changes", ())
         figure = loss_curves(follower.steps, follower.previous.steps, weighted, changes)
-        chart("losses", figure, "calc(100vh - 300px)")
+        chart("losses", figure, "calc(100vh - 285px)")
         text = "Show each term times its weight. Only unweighted terms compare between runs. The faint curves are the previous run's."
         st.toggle("Weighted", key="weighted", help=text, persist_state="session")
 
@@ -71,7 +71,9 @@ class Losses(Panel):
 class Node(Panel):
     def wants(self) -> dict[Any, Lane]:
         follower, row = self.desk.follower, self.desk.picked.node
-        return {Inspect(follower.train, row): Lane.LIVE} if row is not None and follower.at_end else {}
+        return (
+            {Inspect(follower.train, row): Lane.LIVE} if row is not None and follower.at_end else {}
+        )
 
     def draw(self) -> None:
         picked, loaded = self.desk.picked, self.loaded
@@ -112,7 +114,9 @@ class Node(Panel):
         more = f" ({_LISTED} of {len(linked)})" if len(linked) > _LISTED else ""
         left = listing(f"Linked{more}", [names[r] for r in linked[order]], marked=both[order])
         cosines = [f"{cosine:.2f}" for cosine in nearest["cosine"]]
-        right = listing("Nearest vectors", [names[r] for r in nearest["row"]], cosines, nearest["linked"])
+        right = listing(
+            "Nearest vectors", [names[r] for r in nearest["row"]], cosines, nearest["linked"]
+        )
         st.html(f'<div class="pair">{left}{right}</div>')
         caption("Bold nodes are in both lists. Numbers are cosines in the full embedding.")
 
@@ -121,9 +125,17 @@ class Node(Panel):
             return
         names, sides = self.loaded.graph.names, []
         is_link = view.decoded["true"] > 0
-        for title, rows in (("Its links", view.decoded[is_link]), ("Not linked", view.decoded[~is_link])):
-            values = [f"{true:.2g} → {out:.2f}" for true, out in zip(rows["true"], rows["reconstructed"], strict=True)]
-            sides.append(listing(title, [names[r] for r in rows["row"]], values, bars=rows["reconstructed"]))
+        for title, rows in (
+            ("Its links", view.decoded[is_link]),
+            ("Not linked", view.decoded[~is_link]),
+        ):
+            values = [
+                f"{true:.2g} → {out:.2f}"
+                for true, out in zip(rows["true"], rows["reconstructed"], strict=True)
+            ]
+            sides.append(
+                listing(title, [names[r] for r in rows["row"]], values, bars=rows["reconstructed"])
+            )
         heading("Adjacency row", "true → reconstructed")
         st.html(f'<div class="pair">{"".join(sides)}</div>')
 
@@ -143,8 +155,12 @@ def show_region(loaded: Loaded, rows: np.ndarray | None) -> None:
         counts = labels.membership[rows].getnnz(axis=0)
         top = [code for code in np.argsort(-counts, kind="stable")[:6] if counts[code]]
         shares = counts[top] / len(rows)
-        values = [f"{counts[code]:,} ({share:.0%})" for code, share in zip(top, shares, strict=True)]
+        values = [
+            f"{counts[code]:,} ({share:.0%})" for code, share in zip(top, shares, strict=True)
+        ]
         st.html(listing("Label mix", [labels.names[code] for code in top], values, bars=shares))
     table = node_table(graph, degree=graph.degrees).iloc[rows]
-    st.download_button("Download these nodes", partial(table_bytes, table), "region.csv", on_click="ignore")
+    st.download_button(
+        "Download these nodes", partial(table_bytes, table), "region.csv", on_click="ignore"
+    )
     st.dataframe(table[:1000].map(cell_text), hide_index=True, height=220)

@@ -54,7 +54,10 @@ def label_of(loaded: Loaded, row: int) -> str:
 def find_nodes(loaded: Loaded, text: str, among: slice = slice(None)) -> list[int]:
     """Rows whose id or name holds the text, exact matches first and then the shortest."""
     table, wanted = _searchable(loaded)[among], text.strip().lower()
-    found = table[table["id"].str.contains(wanted, regex=False) | table["name"].str.contains(wanted, regex=False)]
+    found = table[
+        table["id"].str.contains(wanted, regex=False)
+        | table["name"].str.contains(wanted, regex=False)
+    ]
     inexact = (found["id"] != wanted) & (found["name"] != wanted)
     other_case = [loaded.graph.node_ids[row] != text for row in found.index]
     order = np.lexsort((found["name"].str.len(), other_case, inexact))
@@ -69,7 +72,13 @@ def search_box(loaded: Loaded, key: str, on_found: Callable[[list[int]], None]) 
         if found:
             on_found(found)
 
-    st.text_input("Search", placeholder="Search by name or id", key=key, on_change=search, label_visibility="collapsed")
+    st.text_input(
+        "Search",
+        placeholder="Search by name or id",
+        key=key,
+        on_change=search,
+        label_visibility="collapsed",
+    )
     if st.session_state.get(f"{key} missed"):
         caption("No node has that in its name or id.")
 
@@ -83,7 +92,10 @@ def listing(
 ) -> str:
     """A short table as HTML, which shows sooner than a data grid."""
     columns = (names, values or [""] * len(names))
-    styles = ([False] * len(names) if marked is None else marked, [0] * len(names) if bars is None else bars)
+    styles = (
+        [False] * len(names) if marked is None else marked,
+        [0] * len(names) if bars is None else bars,
+    )
     rows = "".join(
         f'<div class="{"marked" * bool(mark)}" style="--bar:{bar:.0%}" title="{escape(name)}">'
         f"<span>{escape(name)}</span><span>{escape(value)}</span></div>"

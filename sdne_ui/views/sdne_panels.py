@@ -48,7 +48,9 @@ class Structure(Panel):
             chart("matrices", matrices(loaded, communities, *pair), "calc(45vh - 105px)")
 
 
-def matrices(loaded: Loaded, communities: np.ndarray, true: np.ndarray, decoded: np.ndarray) -> dict:
+def matrices(
+    loaded: Loaded, communities: np.ndarray, true: np.ndarray, decoded: np.ndarray
+) -> dict:
     """Ordered by community, so that the blocks show."""
     order = np.lexsort((-loaded.graph.degrees, communities))
     names = [loaded.graph.names[row] for row in order]
@@ -83,11 +85,19 @@ class NewNode(Panel):
                 apart = np.linalg.norm(coords[near] - coords[near[0]], axis=1) / coords.std()
                 weights *= np.exp(-((4 * apart) ** 2)) + 1e-9
             weights /= weights.sum()
-        return {"ghost": {"links": self.desk.picked.new_links, "near": near, "weights": weights.tolist()}}
+        return {
+            "ghost": {
+                "links": self.desk.picked.new_links,
+                "near": near,
+                "weights": weights.tolist(),
+            }
+        }
 
     def draw(self) -> None:
         picked, loaded = self.desk.picked, self.loaded
-        caption("Click nodes on the map, or search, to link a new node to them. One encoder pass embeds it, with no training.")
+        caption(
+            "Click nodes on the map, or search, to link a new node to them. One encoder pass embeds it, with no training."
+        )
         search_box(loaded, "search-new", lambda rows: self.takes_click(np.array(rows)) and None)
         if not picked.new_links:
             return

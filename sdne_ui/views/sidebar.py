@@ -31,7 +31,11 @@ def pick_graph(desk: Desk) -> None:
             same = [other for other in choices if choices[other].name == choices[key].name]
             return f"{choices[key].name} (yours{f', {same.index(key) + 1}' * (len(same) > 1)})"
         card = DATASETS[key]
-        return card.title if card.is_available() else f"{card.title} ⤓ {card.download_bytes / 1e6:.1f} MB"
+        return (
+            card.title
+            if card.is_available()
+            else f"{card.title} ⤓ {card.download_bytes / 1e6:.1f} MB"
+        )
 
     titles = {key: title(key) for key in choices}
     with st.sidebar:
@@ -68,17 +72,21 @@ def _about(desk: Desk, loaded: Loaded) -> None:
     with st.popover(f"{graph.n_nodes:,} nodes · {links}", type="tertiary", key="about"):
         lines = []
         if card := DATASETS.get(desk.dataset):
-            lines = [f"Nodes: {card.nodes}", f"Links: {card.links}", f"Labels: {card.labels or 'none'}"]
+            lines = [
+                f"Nodes: {card.nodes}",
+                f"Links: {card.links}",
+                f"Labels: {card.labels or 'none'}",
+            ]
             lines.append(f"Credit: {card.credit}")
         bullets([*lines, *graph.notes] or ["Read with nothing to report."])
 
 
 def controls(desk: Desk, group: str, names: Iterable[str]) -> None:
     for name in names:
-        _control(desk, group, name)
+        control(desk, group, name)
 
 
-def _control(desk: Desk, group: str, name: str, label: str = "") -> None:
+def control(desk: Desk, group: str, name: str, label: str = "") -> None:
     spec = getattr(desk, group).specs()[name]
     key = f"{group}-{name}-{desk.hyper}"
     setting_control(spec, key, desk.current(group, name), partial(desk.change, group, name), label)
@@ -88,7 +96,7 @@ def sdne_controls(desk: Desk) -> None:
     with st.sidebar:
         for name, (term, label) in _TERMS.items():
             with st.container(key=f"term-{term}"):
-                _control(desk, "settings", name, label)
+                control(desk, "settings", name, label)
         objective(*(desk.current("settings", name) for name in SLIDERS))
         controlled(
             st.segmented_control,
@@ -115,7 +123,7 @@ def objective(alpha: float, beta: float, nu: float) -> None:
 def dhne_controls(desk: Desk) -> None:
     with st.sidebar:
         with st.container(key="term-second"):
-            _control(desk, "settings", "alpha", "α · reconstruct the neighbours")
+            control(desk, "settings", "alpha", "α · reconstruct the neighbours")
         controls(desk, "settings", _DHNE_SLIDERS[1:])
         st.html(
             '<div class="formula">L = <span class="first">L<sub>1</sub></span> + '

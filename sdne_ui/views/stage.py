@@ -62,9 +62,13 @@ class Stage:
         score_row(self._scores, follower.scores, follower.previous.scores, start, pending)
         left, right = st.columns([1.55, 1])
         with left:
-            scenery = Scenery(self._scenery.nodes, self._scenery.colours, self._scenery.links if desk.links else None)
+            scenery = Scenery(
+                self._scenery.nodes,
+                self._scenery.colours,
+                self._scenery.links if desk.links else None,
+            )
             extra = self._panel.map_marks() or marks(desk.picked, self._loaded)
-            live_map(follower, scenery, "100vh - 250px", self._on_map, **extra)
+            live_map(follower, scenery, "100vh - 238px", self._on_map, **extra)
         with right:
             attribute(
                 st.segmented_control,
@@ -91,11 +95,20 @@ class Stage:
             desk.panel = "Region"
 
 
-def live_map(follower: Follower, scenery: Scenery, height: str, on_event: Any, **extra: Any) -> None:
+def live_map(
+    follower: Follower, scenery: Scenery, height: str, on_event: Any, **extra: Any
+) -> None:
     """The follower's map with its transport. Messages go between, and take their room from the map."""
     failure, warnings = follower.failure, follower.warnings
     room = 130 * bool(failure) + 62 * len(warnings)
-    node_map(f"map {follower.purpose}", f"calc({height} - {room}px)", on_event, coords=follower.packed, **vars(scenery), **extra)
+    node_map(
+        f"map {follower.purpose}",
+        f"calc({height} - {room}px)",
+        on_event,
+        coords=follower.packed,
+        **vars(scenery),
+        **extra,
+    )
     with st.container():
         if failure:
             show_failure(failure, follower.purpose)

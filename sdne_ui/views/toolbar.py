@@ -71,7 +71,12 @@ def downloads(draw: Draw, colouring: Colouring | None, key: str) -> None:
         width=420,
     )
     st.download_button(
-        f"Download {kind}", exporter(draw, kind, colouring), kind, on_click="ignore", type="primary", key=f"download-{key}"
+        f"Download {kind}",
+        exporter(draw, kind, colouring),
+        kind,
+        on_click="ignore",
+        type="primary",
+        key=f"download-{key}",
     )
     caption("To get this run again:")
     arguments = (draw.train.load.source, draw.train.settings, draw.settings)

@@ -31,7 +31,9 @@ def write_table(table: pd.DataFrame, file: BinaryIO) -> None:
         pa.array(column) if pd.api.types.is_numeric_dtype(column) else _texts(column)
         for _, column in table.items()
     ]
-    file.write(table.iloc[:0].rename(columns=as_text).to_csv(index=False, lineterminator="\n").encode())
+    file.write(
+        table.iloc[:0].rename(columns=as_text).to_csv(index=False, lineterminator="\n").encode()
+    )
     arrow = pa.table(columns, names=[str(number) for number in range(len(columns))])
     csv.write_csv(arrow, file, csv.WriteOptions(include_header=False))
 

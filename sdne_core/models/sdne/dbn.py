@@ -98,7 +98,9 @@ class _NodeMachine(_Machine):
         n = len(self.matrix)
         columns = self.random.integers(n, size=n * _SAMPLED_COLUMNS)
         offsets = np.arange(0, len(columns) + 1, _SAMPLED_COLUMNS)
-        sample = sp.csr_matrix((np.full(len(columns), n / _SAMPLED_COLUMNS), columns, offsets), (n, n))
+        sample = sp.csr_matrix(
+            (np.full(len(columns), n / _SAMPLED_COLUMNS), columns, offsets), (n, n)
+        )
         sample.sum_duplicates()
         return SparseMatrix(sample - sample.multiply(self._target.sign()), self.matrix.device)
 

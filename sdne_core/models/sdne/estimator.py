@@ -25,9 +25,9 @@ from sdne_core.steps import TRAINING, Step
 _ADAM_BETAS = (0.5, 0.7)
 _DECAY_SHARE = 0.65
 _DIVERGED = 50
-_COLLAPSED = 0.01
+_COLLAPSED = 0.05
 _START, _SAMPLE, _BATCHES = range(3)
-K = dict(dec=2.0, bias=7.0, inner=0.1, sgd=10.0, sgdinner=1.0)
+K = dict(dec=2.0, bias=7.0, inner=0.1, sgd=10.0, sgdinner=100.0, clip=0.3)
 
 
 class SDNE(Network[SDNESettings]):
@@ -101,9 +101,13 @@ class SDNE(Network[SDNESettings]):
         self.graph_, settings = as_graph(graph), self._settings
         if not self.graph_.n_edges:
             raise InputError("The graph has no links, so there is nothing to learn from.")
-        self._rows = rows = Rows(self.graph_.adjacency, settings.self_loops, settings.normalise_rows)
+        self._rows = rows = Rows(
+            self.graph_.adjacency, settings.self_loops, settings.normalise_rows
+        )
         widths = settings.widths(self.graph_.n_nodes)
-        self._network = Autoencoder(SparseMatrix(rows.input, self._device), widths, settings.activation)
+        self._network = Autoencoder(
+            SparseMatrix(rows.input, self._device), widths, settings.activation
+        )
         self._first_order = FirstOrder(rows.links, self._device)
         self._second_order = SecondOrder(rows.target, self._device)
         self._optimiser = Optimiser(self._network.parameters(), settings.optimiser, _ADAM_BETAS)
@@ -178,7 +182,11 @@ class SDNE(Network[SDNESettings]):
     def _descend(self, stage: Stage, rate: float) -> None:
         for name, gradient in self._gradients.items():
             decay = stage.nu if name.startswith("matrix") else 0.0
-            self._optimiser.step({name: gradient}, rate * self._pace(name, stage), decay)
+            pace = self._pace(name, stage)
+            if self._settings.optimiser == "sgd":
+                # A hub's gradient is as many times larger as it has links, and would throw it off.
+                gradient.clamp_(-K["clip"] / pace, K["clip"] / pace)
+            self._optimiser.step({name: gradient}, rate * pace, decay)
 
     def _pace(self, name: str, stage: Stage) -> float:
         """A parameter's share of the learning rate, so that one rate suits every graph and depth."""
@@ -218,7 +226,5 @@ class SDNE(Network[SDNESettings]):
             return "The loss diverged. Lower the learning rate."
         if step.measures["spread"] < _COLLAPSED * start.measures["spread"] - 1e-6:
             control = "α" if at_start["L1st"] > at_start["Lreg"] else "ν"
-            if max(at_start["L1st"], at_start["Lreg"]) < at_start["L2nd"]:
-                control = "the learning rate"
-            return f"The embedding collapsed to a point. Lower {control}."
+            return f"The embedding collapsed to a point. Lower {control}, or raise β."
         return None
