@@ -12,7 +12,8 @@ from multiprocessing import get_context
 from statistics import fmean
 
 from sdne_core import DHNE, Hypergraph, load_dataset
-from sdne_core.evaluation.hyperedges import CONTRASTS, PUBLISHED, score_contrast, score_hyperedges
+from sdne_core.evaluation.contrasts import CONTRASTS, PUBLISHED
+from sdne_core.evaluation.hyperedges import score_contrast, score_hyperedges
 
 DATASETS = ("gps", "movielens", "drug", "wordnet", "planted-triples", "word-triples")
 SEEDS = (0, 1, 2)

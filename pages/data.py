@@ -36,7 +36,9 @@ else:
     preview = previewing.result
     with st.sidebar:
         reading_controls(mine, preview.columns if preview else [])
-    heading(mine.path.name, preview.sentence if preview and not mine.hyper else "")
+    heading(
+        mine.path.name, preview.sentence if preview and loading.error and not mine.hyper else ""
+    )
     with st.container():
         if not offer_readings(mine, loading) and wait_for(loading, "Reading the file…"):
             report(mine, loading.result.graph)

@@ -11,11 +11,21 @@ from math import ceil
 import psutil
 
 from sdne_core.errors import InputError
-from sdne_core.settings.base import ModelSettings, NetworkSettings
+from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.maps import MapSettings
+from sdne_core.settings.methods import method_name
 from sdne_core.settings.sdne import SDNESettings
 
 _USABLE_MEMORY = 0.8
+# For each node, and for each pair of nodes, at default settings.
+_BASELINE_SECONDS = {
+    "deepwalk": (4e-3, 0),
+    "line": (1e-3, 0),
+    "grarep": (0, 1.5e-7),
+    "eigenmaps": (1e-4, 0),
+    "neighbours": (5e-5, 0),
+}
 
 
 @dataclass(frozen=True)
@@ -24,17 +34,20 @@ class Cost:
     bytes: float
 
     def __str__(self) -> str:
-        time = f"{self.seconds:.0f} s" if self.seconds < 100 else f"{self.seconds / 60:.0f} min"
-        return f"about {time} and {self.bytes / 1e9:.1f} GB"
+        time = f"{ceil(self.seconds)} s" if self.seconds < 100 else f"{self.seconds / 60:.0f} min"
+        return f"about {time}" + (f" and {self.bytes / 1e9:.1f} GB" if self.bytes >= 1e8 else "")
 
 
 def training_cost(settings: ModelSettings, n_nodes: int, n_edges: int) -> Cost:
+    if isinstance(settings, DHNESettings):
+        step = 2e-8 * settings.dimension * (n_nodes + n_edges / 2) + 1e-3 * settings.negatives
+        return Cost(step * settings.epochs, 48 * settings.dimension * n_nodes + 600 * n_edges)
     if not isinstance(settings, SDNESettings):
-        width = getattr(settings, "dimension", 128)
-        # DHNE takes one pass over its pairs an epoch; the baselines are all dearer than that.
-        epochs = settings.last_epoch if isinstance(settings, NetworkSettings) else 3000
-        size = width * (n_nodes + n_edges / 10)
-        return Cost(5e-9 * size * epochs, 48 * width * n_nodes + 200 * n_edges)
+        per_node, per_pair = _BASELINE_SECONDS[method_name(settings)]
+        dense = 8 * n_nodes**2 if per_pair else 0
+        return Cost(
+            per_node * n_nodes + per_pair * n_nodes**2, 6000 * n_nodes + 200 * n_edges + dense
+        )
     widths = settings.widths(n_nodes)
     inner = sum(a * b for a, b in pairwise(widths))
     step = widths[0] * (1e-8 * n_nodes + 6e-10 * n_edges) + 1e-10 * inner * n_nodes + 5e-4

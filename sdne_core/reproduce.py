@@ -67,7 +67,7 @@ def python_lines(
         graph = f"with_held_out({graph})"
     seed = {"random_state": settings.random_state}
     drawing = _changed(map_settings.relevant()) | seed
-    drawing.pop("projection", None)
+    projection = drawing.pop("projection", map_settings.projection)
     return "\n".join(
         [
             f"from sdne_core import {', '.join(sorted([*names, loader]))}",
@@ -75,7 +75,7 @@ def python_lines(
             "",
             f"graph = {graph}",
             f"model = {_call(estimator, **(_changed(settings) | seed))}.fit(graph)",
-            f"layout = project(model.embedding_, {_call('', map_settings.projection, **drawing)[1:]}",
+            f"layout = project(model.embedding_, {_call('', projection, **drawing)[1:]}",
         ]
     )
 

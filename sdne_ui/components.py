@@ -34,7 +34,7 @@ def page_style() -> str:
 
 @st.cache_resource(show_spinner=False)
 def _served() -> dict[str, str]:
-    """Streamlit serves a component's folder. The names change with the files, for the cache's sake."""
+    """Streamlit serves a component's folder. Its name changes with the files, for caches."""
     plotly = Path(str(files("plotly") / "package_data"))
     content = b"".join(path.read_bytes() for path in sorted(STATIC.glob("*.js")))
     size = (plotly / "plotly.min.js").stat().st_size

@@ -1,4 +1,4 @@
-"""What a visitor has chosen in one tab: the graph, the settings and the view. It mirrors the URL."""
+"""What is chosen in one tab: the graph, the settings and the view. It mirrors the URL."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar

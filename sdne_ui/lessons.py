@@ -43,8 +43,9 @@ _PCA = MapSettings(projection="pca")
 LESSONS = (
     Lesson(
         title="Two kinds of nearness",
-        text="<p>Each link joins a woman to an event that she went to, so no two women are linked."
-        '</p><p><b class="second">Second-order</b> proximity calls two nodes alike if they have the '
+        text="<p>Each link joins a woman to an event she went to, so no two women are linked."
+        '</p><p><b class="second">Second-order</b> proximity calls two nodes alike if they have '
+        "the "
         "same neighbours. At α = 0 it acts alone: women lie with women, and events with events."
         '</p><p><b class="first">First-order</b> proximity pulls linked nodes together.</p>',
         formula=f"{_FIRST} = Σ s<sub>ij</sub> ‖y<sub>i</sub> − y<sub>j</sub>‖²",

@@ -59,9 +59,7 @@ def embed(
         advance(1, 1, "Writing")
     print("  ".join(f"{name} {value:.4g}" for name, value in run.all_scores().items()))
     say(f"Wrote {', '.join(names)} to {out}. To get this run again:\n")
-    say(
-        f"{command(source, settings, map_settings)}\n\n{python_lines(source, settings, map_settings)}"
-    )
+    say("\n\n".join(write(source, settings, map_settings) for write in (command, python_lines)))
 
 
 def _file_names(files: str | None) -> list[str]:

@@ -45,7 +45,8 @@ def run_sweep(
     if task and not (best := best_by_validation(table)).empty:
         chosen = ", ".join(f"{name} {best[name].iloc[0]:g}" for name in axes)
         print(
-            f"Best on validation: {chosen}. {VALIDATION_TASKS[task]} {best['validation'].mean():.3f}"
-            f" there, and {best['test'].mean():.3f} on the test split."
+            f"Best on validation: {chosen}. {VALIDATION_TASKS[task]} "
+            f"{best['validation'].mean():.3f} there, and {best['test'].mean():.3f} on the test "
+            "split."
         )
     say(f"Wrote {out / RESULTS}.")

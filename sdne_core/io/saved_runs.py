@@ -47,7 +47,7 @@ def load_run(path: str | os.PathLike[str]) -> Run:
     # Damage can surface as nearly any error of zipfile, json, numpy or pandas.
     except Exception as error:
         raise InputError(
-            f"This is not a saved run, or it is damaged ({error!s:.120}). Save or download it again."
+            f"This is not a saved run, or it is damaged ({error!s:.120}). Save it again."
         ) from error
 
 

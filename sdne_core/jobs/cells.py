@@ -1,7 +1,10 @@
 """One run of a sweep: the same function on a local worker and on a cluster."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
+
+import torch
 
 from sdne_core.cost import require_room
 from sdne_core.evaluation.quick import quick_scores
@@ -12,6 +15,16 @@ from sdne_core.layout import Layout
 from sdne_core.projection import projection_steps
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.maps import MapSettings
+
+
+def cluster_cell() -> Callable[..., Outcome]:
+    """`run_cell` with this process's thread count, which sets the order of sums and so the result."""
+    return partial(_run_on_threads, torch.get_num_threads())
+
+
+def _run_on_threads(threads: int, *arguments: Any) -> Outcome:
+    torch.set_num_threads(threads)
+    return run_cell(*arguments)
 
 
 def run_cell(

@@ -106,7 +106,7 @@ class Sweep:
             from distributed import Client, as_completed
         except ImportError as error:
             raise InputError('--scheduler needs Dask: pip install ".[cluster]".') from error
-        from sdne_core.jobs.cells import run_cell
+        from sdne_core.jobs.cells import cluster_cell
 
         try:
             client = Client(scheduler, timeout=10, set_as_default=False)
@@ -118,7 +118,7 @@ class Sweep:
             # As a task's result, and not scattered, the graph outlives the workers that hold it.
             graph = client.submit(_identity, self._graph, pure=False)
             futures = {
-                client.submit(run_cell, graph, cell, self._task, self._map, pure=False): cell
+                client.submit(cluster_cell(), graph, cell, self._task, self._map, pure=False): cell
                 for cell in self.pending
             }
             for future in as_completed(futures, loop=client.loop):

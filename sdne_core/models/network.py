@@ -102,6 +102,9 @@ class Network(Embedder[S]):
     def _begin(self, graph: Any, seed: int | None) -> None:
         self._settings = self.settings
         self._seed = int(np.random.default_rng().integers(2**32)) if seed is None else seed
+        # Once glibc has freed a block this large it keeps smaller ones for reuse. Otherwise it
+        # gives each step's arrays back to the system, and page faults take a third of the time.
+        np.empty(31 * 2**20, np.uint8)
         self._device = choose_device(self._settings.device)
         self._embedding: np.ndarray | None = None
         self._restored: tuple[Mapping[str, np.ndarray], int] | None = None

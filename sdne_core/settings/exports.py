@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class ExportFile:
-    """`writer` names a function in sdne_core.io. `usual` files are written unless others are named."""
+    """`writer` names a function in sdne_core.io. `usual` files are written by default."""
 
     title: str
     writer: str

@@ -9,7 +9,7 @@ from sdne_core.steps import TRAINING, Step
 from sdne_ui.theme import LOSS_COLOURS, NEUTRAL
 
 Figure = dict[str, Any]
-_TOTAL, _PRETRAINING = "Total", "RBM error"
+_TOTAL = "Total"
 _FACTORS = {"L1st": "α·", "Lreg": "ν·", "L2": "α·"}
 _GAP = 0.075
 
@@ -37,7 +37,7 @@ def loss_curves(
         layout[f"yaxis{axis[1:]}"] = {
             "domain": [max(0, top - height + _GAP), top],
             "rangemode": "tozero" if panel[0] in (*LOSS_COLOURS, _TOTAL) else "normal",
-            "tickformat": ".3~s" if panel[0] in (*LOSS_COLOURS, _TOTAL) else ".2~f",
+            "tickformat": ".3~s" if max(now.get(panel[0], ((), [1e3]))[1]) >= 10 else ".3~f",
             "nticks": 4,
             "fixedrange": True,
         }
@@ -74,10 +74,9 @@ def _series(steps: Sequence[Step], weighted: bool) -> dict[str, tuple[list, list
             values |= {name: value for name, value in step.measures.items() if name != "spread"}
         else:
             # Each layer's error has a scale of its own, so it is shown as a share of its first.
-            x, errors = place - lead, step.losses.values()
-            values = {
-                _PRETRAINING: e / (first_of_phase.setdefault(step.phase, e) or 1) for e in errors
-            }
+            x, values = place - lead, {}
+            for name, error in step.losses.items():
+                values[name] = error / (first_of_phase.setdefault(step.phase, error) or 1)
         for name, value in values.items():
             xs, ys = series.setdefault(name, ([], []))
             xs.append(x)

@@ -22,14 +22,21 @@ export function paint(pen, scene) {
       pen.stroke();
     }
   };
+  const taken = [];
   const label = (text, [x, y]) => {
     const short = text.length > 28 ? `${text.slice(0, 27)}…` : text;
-    const flip = x > pen.canvas.width - 120 * unit;
+    const [width, gap] = [pen.measureText(short).width, radius + 3 * unit];
+    const isFree = (left) =>
+      left >= 0 &&
+      left + width <= pen.canvas.width &&
+      taken.every(([from, to, top]) => left > to || left + width < from || Math.abs(top - y) > 12 * unit);
+    const left = [x + gap, x - gap - width].find(isFree);
+    if (left === undefined) return;
+    taken.push([left, left + width, y]);
     Object.assign(pen, { globalAlpha: 1, lineWidth: 3 * unit, strokeStyle: theme.background });
-    Object.assign(pen, { fillStyle: theme.text, textAlign: flip ? "right" : "left" });
-    const start = x + (radius + 4 * unit) * (flip ? -1 : 1);
-    pen.strokeText(short, start, y + 4 * unit);
-    pen.fillText(short, start, y + 4 * unit);
+    pen.fillStyle = theme.text;
+    pen.strokeText(short, left, y + 4 * unit);
+    pen.fillText(short, left, y + 4 * unit);
   };
   const ring = (centre, size) => {
     Object.assign(pen, { globalAlpha: 1, lineWidth: 2 * unit, strokeStyle: theme.text });
@@ -52,10 +59,11 @@ export function paint(pen, scene) {
   const grown = focus ? Math.max(radius, 4 * unit) : radius;
   stamp(pen, pixels, rows, colours, grown, accepts ?? undefined);
 
+  if (focus && place(focus.row)) label(scene.nameOf(focus.row), place(focus.row));
   if (!rows && pixels.length <= 2 * NAMED_UP_TO) {
-    for (let row = 0; 2 * row < pixels.length; row++) label(scene.nameOf(row), place(row));
-  } else if (focus && place(focus.row)) {
-    label(scene.nameOf(focus.row), place(focus.row));
+    for (let row = 0; 2 * row < pixels.length; row++) {
+      if (row !== focus?.row) label(scene.nameOf(row), place(row));
+    }
   }
   for (const row of [focus?.row, scene.hovered]) {
     if (row != null && place(row)) ring(place(row), grown + 3 * unit);

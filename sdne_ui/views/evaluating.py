@@ -150,7 +150,8 @@ def _summary(found: list[Record], jobs: dict[str, Job]) -> None:
     for method, values in table.iterrows():
         job = jobs[str(method)]
         cells = "".join(
-            f'<td class="{"best" * bool(value == table[name].max())}">{"–" if pd.isna(value) else f"{value:.3f}"}</td>'
+            "<td "
+            f'class="{"best" * bool(value == table[name].max())}">{"–" if pd.isna(value) else f"{value:.3f}"}</td>'
             for name, value in values.items()
         )
         progress = next((r for r in reversed(job.events) if isinstance(r, records.Progress)), None)
@@ -161,7 +162,8 @@ def _summary(found: list[Record], jobs: dict[str, Job]) -> None:
             )
         bar = progress.done if progress and job.active else 0
         rows.append(
-            f'<tr><th style="--bar:{bar:.0%}">{method_title(str(method))} <small>{state}</small></th>{cells}</tr>'
+            f'<tr><th style="--bar:{bar:.0%}">{method_title(str(method))} '
+            f"<small>{state}</small></th>{cells}</tr>"
         )
     st.html(
         f'<table class="results"><tr><th>Higher is better</th>{head}</tr>{"".join(rows)}</table>'

@@ -115,5 +115,6 @@ def history_table(desk: Desk) -> None:
         table, hide_index=True, disabled=fixed, column_config=numbers, key=key, on_change=edit
     )
     st.caption(
-        "Double-click a name to change it. The latest 50 runs are kept, and all that are pinned or named."
+        "Double-click a name to change it. The latest 50 runs are kept, and all that are pinned "
+        "or named."
     )

@@ -64,7 +64,10 @@ class Losses(Panel):
         changes = getattr(self.desk.settings, "changes", ())
         figure = loss_curves(follower.steps, follower.previous.steps, weighted, changes)
         chart("losses", figure, "calc(100vh - 285px)")
-        text = "Show each term times its weight. Only unweighted terms compare between runs. The faint curves are the previous run's."
+        text = (
+            "Show each term times its weight. Only unweighted terms compare between runs. The "
+            "faint curves are the previous run's."
+        )
         st.toggle("Weighted", key="weighted", help=text, persist_state="session")
 
 

@@ -22,11 +22,13 @@ SCORES = {
     ),
     "f1": ScoreCard(
         "Micro-F1",
-        "How well a classifier trained on half the labels finds the rest from the vectors; higher is better.",
+        "How well a classifier trained on half the labels finds the rest from the vectors; "
+        "higher is better.",
     ),
     "held-out AUC": ScoreCard(
         "Held-out AUC",
-        "How often a held-out hyperedge outscores a false one; higher is better, and 0.5 is chance.",
+        "How often a held-out hyperedge outscores a false one; higher is better, and 0.5 is "
+        "chance.",
     ),
     "kl": ScoreCard(
         "KL",
@@ -35,7 +37,8 @@ SCORES = {
     ),
     "preservation": ScoreCard(
         "Neighbours kept",
-        "The share of a node's 10 nearest in the embedding that stay so on the map; higher is better.",
+        "The share of a node's 10 nearest in the embedding that stay so on the map; higher is "
+        "better.",
     ),
     "accuracy": ScoreCard(
         "10-NN accuracy",
@@ -43,7 +46,8 @@ SCORES = {
     ),
     "spread": ScoreCard(
         "Spread",
-        "The raw size of the embedding, which the map hides; no size is best, but near 0 it has collapsed.",
+        "The raw size of the embedding, which the map hides; no size is best, but near 0 it has "
+        "collapsed.",
         0,
     ),
 }
@@ -77,8 +81,10 @@ def score_row(
         cards.append(
             f'<div class="score{" stale" * stale}" data-score="{name}" tabindex="0">'
             f'<div class="score-name">{card.title}</div>'
-            f'<span class="score-value">{_text(before if stale else value)}</span>{change}{at_start}'
-            f'<div class="score-help">{card.help} The arrow is the change from the previous run.</div></div>'
+            "<span "
+            f'class="score-value">{_text(before if stale else value)}</span>{change}{at_start}'
+            f'<div class="score-help">{card.help} The arrow is the change from the previous '
+            "run.</div></div>"
         )
     st.html(f'<div class="scores">{"".join(cards)}</div>')
 

@@ -96,7 +96,8 @@ class NewNode(Panel):
     def draw(self) -> None:
         picked, loaded = self.desk.picked, self.loaded
         caption(
-            "Click nodes on the map, or search, to link a new node to them. One encoder pass embeds it, with no training."
+            "Click nodes on the map, or search, to link a new node to them. One encoder pass "
+            "embeds it, with no training."
         )
         search_box(loaded, "search-new", lambda rows: self.takes_click(np.array(rows)) and None)
         if not picked.new_links:

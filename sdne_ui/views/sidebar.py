@@ -114,7 +114,8 @@ def sdne_controls(desk: Desk) -> None:
 
 def objective(alpha: float, beta: float, nu: float) -> None:
     st.html(
-        f'<div class="formula">L = <span class="second">L<sub>2nd</sub>(β = <b>{beta:g}</b>)</span> + '
+        '<div class="formula">L = <span class="second">L<sub>2nd</sub>(β = '
+        f"<b>{beta:g}</b>)</span> + "
         f'<span class="first"><b>{alpha:g}</b>·L<sub>1st</sub></span> + '
         f'<span class="decay"><b>{nu:g}</b>·L<sub>reg</sub></span></div>'
     )

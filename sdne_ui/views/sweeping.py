@@ -161,7 +161,8 @@ class SweepView:
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             notice(
-                f"Best on the validation split: {chosen}, with {best['validation'].mean():.3f}. On the "
+                f"Best on the validation split: {chosen}, with {best['validation'].mean():.3f}. "
+                "On the "
                 f"test split, which had no say in that choice, it scores {best['test'].mean():.3f}."
             )
             st.button("Open in Explore", on_click=self._open, args=[{"cell": number}])

@@ -15,7 +15,7 @@ from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph, cell_text
 from sdne_core.run import Run
 from sdne_core.settings.methods import method_name
 
-# An apostrophe that was there already gets another, so that dropping one always gives the text back.
+# An apostrophe that was there already gets another, so dropping one gives the text back.
 _FORMULA = re.compile(r"'*[\s]*[=+\-@＝＋－＠]|'*[\t\r\n]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 

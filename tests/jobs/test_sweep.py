@@ -1,0 +1,92 @@
+"""Sweeps: written as they go, resumable, and the same on a cluster."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+
+from sdne_core import InputError
+from sdne_core.jobs.grid import best_by_validation, grid
+from sdne_core.jobs.sweep import Sweep
+from sdne_core.settings.maps import MapSettings
+from sdne_core.settings.sdne import SDNESettings
+from sdne_core.sources import locate
+
+SOURCE = locate("planted:size=700")
+CELLS = grid(SDNESettings(), {"alpha": [0, 1, 30], "beta": [3, 9]}, seeds=2)
+
+
+def sweep(folder):
+    return Sweep(SOURCE, CELLS, folder, "classification", MapSettings())
+
+
+@pytest.fixture(scope="module")
+def local(tmp_path_factory):
+    """Interrupted part-way, with a half-written line, and then resumed."""
+    folder = tmp_path_factory.mktemp("local")
+    runs = sweep(folder).run()
+    for written in (1, 2, 3):
+        next(runs)
+        assert len(pd.read_csv(folder / "results.csv")) == written
+    runs.close()
+    with (folder / "sweep.jsonl").open("a") as journal:
+        journal.write('{"settings": {"alp')
+    assert len(list(sweep(folder).run())) == len(CELLS) - 3
+    return folder
+
+
+def test_one_row_per_run_and_nothing_left_to_do(local):
+    table = pd.read_csv(local / "results.csv")
+    assert len(table.drop_duplicates(["alpha", "beta", "seed"])) == len(table) == 12
+    assert table[["map", "f1", "kl", "validation", "test"]].notna().all(axis=None)
+    assert list(sweep(local).run()) == []
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_table(local, tmp_path):
+    options = {
+        "n_workers": 0,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "processes": True,
+    }
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        command += ["--no-nanny", "--no-dashboard", "--nthreads=1", "--host=127.0.0.1"]
+        environment = os.environ | {"OMP_NUM_THREADS": "1", "OMP_WAIT_POLICY": "PASSIVE"}
+        workers = [subprocess.Popen(command, env=environment) for _ in range(2)]
+        try:
+            client.wait_for_workers(2, timeout=120)
+            for done, _ in enumerate(sweep(tmp_path).run(cluster.scheduler_address), 1):
+                if done == 3:
+                    workers[0].kill()
+            assert (
+                workers[0].wait() == -signal.SIGKILL and client.scheduler_info()["n_workers"] == 1
+            )
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+    assert (tmp_path / "results.csv").read_text() == (local / "results.csv").read_text()
+
+
+def test_one_failed_run_does_not_end_it(tmp_path):
+    too_large = SDNESettings(dimension=4096, depth=8)
+    mixed = Sweep(locate("planted:size=100000"), [too_large, SDNESettings(dimension=2)], tmp_path)
+    errors = {cell.dimension: outcome.error for cell, outcome in mixed.run()}
+    assert "would fit" in errors[4096] and errors[2] == ""
+
+
+def test_another_sweeps_folder_is_left_alone(local):
+    with pytest.raises(InputError, match="another graph or other settings"):
+        Sweep(locate("karate"), CELLS, local, "classification", MapSettings())
+
+
+def test_the_choice_never_looks_at_the_test_split():
+    table = pd.DataFrame(
+        {"alpha": [0, 0, 1, 1], "validation": [0.9, 0.1, 0.6, 0.6], "test": [1, 1, 0.2, 0.4]}
+    ).assign(beta=1, nu=1, dimension=None, depth=None)
+    assert best_by_validation(table)["test"].tolist() == [0.2, 0.4]

@@ -1,0 +1,122 @@
+"""SDNE's loss terms and gradients against a dense transcription of the paper's formulas."""
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+import torch
+
+from sdne_core import SDNE
+from sdne_core.models.sdne import objective
+
+UNITS = {"tanh": torch.tanh, "sigmoid": torch.sigmoid, "relu": torch.relu}
+
+
+def awkward_graph(n=40):
+    """Weighted, with two components and two isolated nodes."""
+    parts = [sp.random(size, size, 0.2, rng=size) for size in (n - 14, 12)]
+    upper = sp.triu(sp.block_diag([*parts, sp.csr_matrix((2, 2))]), 1) * 7
+    return (upper + upper.T).tocsr()
+
+
+def dense_terms(adjacency, weights, settings, beta):
+    links = torch.tensor(adjacency.toarray() / adjacency.max())
+    target = links + torch.eye(len(links)) * settings["self_loops"]
+    rows = target
+    if settings["normalise_rows"]:
+        degrees = (links > 0).sum(1)
+        loops = torch.where(degrees > 0, links.sum(1) / degrees.clamp(min=1), 1)
+        rows = torch.nn.functional.normalize(links + torch.diag(loops) * settings["self_loops"])
+    unit = UNITS[settings["activation"]]
+    centre = 0.5 * (settings["activation"] == "sigmoid")
+    depth = len(settings["layers"])
+    sums = rows @ weights["matrix0"]
+    outputs = [unit(sums - sums.mean(0) + weights["bias0"])]
+    for layer in range(1, 2 * depth - 1):
+        sums = (outputs[-1] - centre) @ weights[f"matrix{layer}"]
+        outputs.append(unit(sums + weights[f"bias{layer}"]))
+    last, y = 2 * depth - 1, outputs[depth - 1]
+    decoded = torch.sigmoid(
+        (outputs[-1] - centre) @ weights[f"matrix{last}"].T + weights[f"bias{last}"]
+    )
+    terms = {
+        "L2nd": (((decoded - target) * torch.where(target > 0, beta, 1)) ** 2).sum(),
+        "L1st": (links * ((y[:, None] - y[None]) ** 2).sum(2)).sum(),
+        "Lreg": sum((w**2).sum() for name, w in weights.items() if "matrix" in name) / 2,
+    }
+    return terms, y, decoded
+
+
+def weights_of(model):
+    return {
+        name.removeprefix("weight."): torch.tensor(array, dtype=torch.float64, requires_grad=True)
+        for name, array in model.state().items()
+        if name.startswith("weight.")
+    }
+
+
+@pytest.mark.parametrize("alpha, nu", [(0, 0), (3, 0), (0, 2), (0.5, 0.7)])
+@pytest.mark.parametrize(
+    "layers, activation, self_loops, normalise_rows",
+    [
+        ((6,), "tanh", True, True),
+        ((9, 4), "sigmoid", False, False),
+        ((10, 7, 3), "relu", True, False),
+        ((5, 8), "tanh", False, True),
+    ],
+)
+def test_terms_and_gradients(layers, activation, self_loops, normalise_rows, alpha, nu):
+    adjacency = awkward_graph()
+    settings = {
+        "layers": layers,
+        "activation": activation,
+        "self_loops": self_loops,
+        "normalise_rows": normalise_rows,
+    }
+    model = SDNE(alpha=alpha, beta=4, nu=nu, epochs=4, device="cpu", **settings).fit(adjacency)
+    weights = weights_of(model)
+    terms, embedding, decoded = dense_terms(adjacency, weights, settings, beta=4)
+
+    step = model.history_[-1]
+    assert step.losses == pytest.approx({k: v.item() for k, v in terms.items()}, rel=1e-4)
+    np.testing.assert_allclose(model.embedding_, embedding.detach(), atol=1e-5)
+    np.testing.assert_allclose(model.reconstruct(range(40)), decoded.detach(), atol=1e-5)
+
+    total = terms["L2nd"] + alpha * terms["L1st"] + nu * terms["Lreg"]
+    assert step.total == pytest.approx(total.item(), rel=1e-4)
+    total.backward()
+    # After one more update, Adam's running mean has moved by (1 − β₁) of the gradient that it used.
+    before = {name: array.copy() for name, array in model.state().items()}
+    next(model.resume(epochs=5))
+    keep = model._optimiser._betas[0]
+    for name, weight in weights.items():
+        used = (model.state()[f"mean.{name}"] - keep * before[f"mean.{name}"]) / (1 - keep)
+        np.testing.assert_allclose(
+            used, weight.grad, atol=2e-4 * float(weight.grad.abs().max()) + 1e-5
+        )
+
+
+@pytest.mark.parametrize("batch", [None, 10])
+def test_the_sampled_term_and_its_gradients_are_unbiased(monkeypatch, batch):
+    n, random, cpu = 43, np.random.default_rng(0), torch.device("cpu")
+    target = (awkward_graph(n) / 7).astype(np.float32)
+    layer = [torch.tensor(random.normal(size=s), dtype=torch.float32) for s in ((n, 3), (n, 3), n)]
+    exact = objective.SecondOrder(target, cpu)(*layer, 2.0, random)
+
+    monkeypatch.setattr(objective, "EXACT_UP_TO", 1)
+    monkeypatch.setattr(objective, "BLOCK", 9)
+    monkeypatch.setattr(objective, "_ROWS_AT_ONCE", 18)
+    whole = objective.SecondOrder(target, cpu)
+
+    def estimate():
+        if batch is None:
+            return whole(*layer, 2.0, random)
+        rows = random.permutation(n)[:batch]
+        part = objective.SecondOrder(target[rows], cpu)(layer[0][rows], *layer[1:], 2.0, random)
+        return part.for_all_rows(torch.tensor(rows), n)
+
+    samples = [estimate() for _ in range(1200)]
+    for part in ("loss", "hidden", "weights", "biases"):
+        values = torch.stack([getattr(sample, part) for sample in samples]).double()
+        error_of_mean = values.std(0) / len(values) ** 0.5
+        assert (error_of_mean > 0).all(), "the estimate should really be sampled"
+        assert ((values.mean(0) - getattr(exact, part)).abs() < 4.5 * error_of_mean).all()

@@ -1,0 +1,160 @@
+"""Maps and their scores, against the formulas and against scikit-learn."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist, pdist, squareform
+from sklearn.datasets import load_digits
+from sklearn.decomposition import PCA
+from sklearn.manifold import TSNE
+from sklearn.manifold._t_sne import _joint_probabilities_nn
+from sklearn.neighbors import NearestNeighbors
+
+from sdne_core import InputError, project, threads
+from sdne_core.labels import Labels
+from sdne_core.layout import Frame, align
+from sdne_core.projection import neighbours, projection_steps
+from sdne_core.projection.forces import Tree
+from sdne_core.projection.scores import neighbour_accuracy
+from sdne_core.settings.maps import MapSettings
+from sdne_core.vectors import normalise
+
+PIXELS, DIGITS = load_digits(return_X_y=True)
+POINTS = (PIXELS + np.random.default_rng(0).normal(0, 0.01, PIXELS.shape))[:500]
+LABELS = Labels.from_column(pd.Series(DIGITS[:500]))
+
+
+def kl_by_definition(points, coords):
+    distances = (
+        NearestNeighbors(n_neighbors=90).fit(normalise(points)).kneighbors_graph(mode="distance")
+    )
+    distances.data **= 2
+    p = _joint_probabilities_nn(distances, 30, 0).toarray()
+    q = squareform(1 / (1 + pdist(coords, "sqeuclidean")))
+    return (p[p > 0] * np.log(p[p > 0] / (q / q.sum())[p > 0])).sum()
+
+
+def test_tsne_is_as_good_as_scikit_learns_and_its_kl_is_the_definition():
+    layout = project(POINTS, labels=LABELS)
+    assert layout.kl == pytest.approx(kl_by_definition(POINTS, layout.coords), abs=1e-3)
+    theirs = TSNE(random_state=0).fit_transform(normalise(POINTS))
+    assert layout.kl <= 1.02 * kl_by_definition(POINTS, theirs)
+    assert layout.accuracy > 0.95
+
+
+def test_kl_uses_one_p_whatever_perplexity_drew_the_map():
+    layout = project(POINTS, perplexity=5)
+    assert layout.kl == pytest.approx(kl_by_definition(POINTS, layout.coords), abs=1e-3)
+    assert layout.kl > project(POINTS).kl
+
+
+@pytest.mark.parametrize("method", ["pca", "umap"])
+def test_other_maps_are_scored_at_their_best_scale(method):
+    layout = project(POINTS, method)
+    scaled = [kl_by_definition(POINTS, layout.coords * s) for s in np.geomspace(0.3, 100, 40)]
+    assert layout.kl == pytest.approx(min(scaled), abs=0.005)
+
+
+def test_pca_is_scikit_learns():
+    expected = PCA(2, svd_solver="full").fit_transform(normalise(POINTS))
+    np.testing.assert_allclose(project(POINTS, "pca").coords, expected, atol=1e-3)
+
+
+def test_umap_follows_its_settings_and_its_seed():
+    tight, again, loose = (project(POINTS, "umap", min_dist=d, labels=LABELS) for d in (0, 0, 1))
+    np.testing.assert_array_equal(tight.coords, again.coords)
+    gaps = [np.sort(cdist(each.coords, each.coords))[:, 1].mean() for each in (tight, loose)]
+    assert 2 * gaps[0] < gaps[1] and tight.accuracy > 0.95
+
+
+def test_preservation_is_the_share_of_ten_nearest_kept():
+    layout = project(POINTS, "pca")
+    near = [
+        NearestNeighbors(n_neighbors=10).fit(x).kneighbors()[1]
+        for x in (normalise(POINTS), layout.coords)
+    ]
+    shares = [len(set(a) & set(b)) / 10 for a, b in zip(*near, strict=True)]
+    assert layout.preservation == pytest.approx(np.mean(shares), abs=1e-3)
+
+
+def test_accuracy_skips_the_unlabelled_and_accepts_any_of_several_labels():
+    coords = np.array([[x, 0] for x in [*range(12), *range(100, 112), 5.5, 105.5, 106.5]], float)
+    labels = Labels.from_column(pd.Series(["a"] * 12 + ["b"] * 12 + [("a", "c"), "a", None]))
+    assert neighbour_accuracy(coords, labels) == pytest.approx(25 / 26)
+
+
+@given(st.integers(2, 300), st.floats(0.01, 50))
+def test_the_tree_gives_the_sums_over_all_pairs(n, scale):
+    coords = np.random.default_rng(n).normal(0, scale, (n, 2)).astype(np.float32)
+    q = 1 / (1 + cdist(coords, coords, "sqeuclidean"))
+    forces = (q[:, :, None] ** 2 * (coords[:, None] - coords[None])).sum(axis=1)
+    for theta, tolerance in ((0, 1e-3), (0.5, 0.1)):
+        found, normaliser = Tree(coords).repulsion(coords, theta)
+        assert normaliser == pytest.approx(q.sum() - n, rel=tolerance)
+        assert np.linalg.norm(found - forces) <= tolerance * np.linalg.norm(forces)
+
+
+def test_neighbours_are_exact_and_nearly_so_when_searched_by_cell(monkeypatch):
+    points = normalise(PIXELS)
+    distances, indices = NearestNeighbors(n_neighbors=20).fit(points).kneighbors()
+    exact = neighbours.find_neighbours(points, 20)
+    np.testing.assert_allclose(exact.squared_distances, distances**2, atol=1e-5)
+    monkeypatch.setattr(neighbours, "_CELL_SIZE", 30)
+    monkeypatch.setattr(neighbours, "_CANDIDATES", 400)
+    rough = neighbours.find_neighbours(points, 20, exact_up_to=0).indices
+    assert (rough[:, :, None] == indices[:, None]).any(axis=2).mean() > 0.97
+
+
+def test_the_map_depends_neither_on_cores_nor_on_frames(monkeypatch):
+    points = np.tile(PIXELS, (2, 1))[:2100]
+    *frames, streamed = projection_steps(points, MapSettings(), 0)
+    assert len(frames) > 20 and all(isinstance(frame, Frame) for frame in frames)
+    monkeypatch.setattr(threads, "core_count", lambda: 1)
+    np.testing.assert_array_equal(project(points).coords, streamed.coords)
+
+
+@pytest.mark.parametrize("method", ["tsne", "umap", "pca"])
+@pytest.mark.parametrize(
+    "embedding",
+    [
+        np.ones((50, 4)),
+        np.eye(2),
+        np.eye(3),
+        np.eye(4),
+        np.eye(5),
+        np.arange(9.0)[:, None],
+        np.repeat(np.eye(2), 60, axis=0),
+    ],
+    ids=["identical", "two", "three", "four", "five", "one dimension", "two stacks"],
+)
+def test_tiny_and_degenerate_embeddings(method, embedding):
+    layout = project(embedding, method)
+    assert layout.coords.shape == (len(embedding), 2)
+    assert np.isfinite([*layout.coords.ravel(), layout.kl, layout.preservation]).all()
+
+
+def test_a_clamped_setting_is_reported():
+    assert "Perplexity was lowered from 30 to 11" in project(POINTS[:34]).notes[0]
+    assert "n_neighbors was lowered from 15 to 9" in project(POINTS[:10], "umap").notes[0]
+    assert "identical" in project(np.ones((9, 2))).notes[0]
+    assert project(POINTS, "pca").notes == ()
+
+
+def test_bad_input_is_named():
+    with pytest.raises(InputError, match="NaN"):
+        project(np.full((5, 2), np.nan))
+    with pytest.raises(InputError, match="tsne, umap, pca"):
+        project(POINTS, "isomap")
+
+
+@given(st.floats(0, 7), st.booleans())
+def test_alignment_undoes_a_turn_and_a_flip(angle, flip):
+    reference = np.random.default_rng(0).normal(size=(30, 2))
+    reference -= reference.mean(axis=0)
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    moved = reference @ turn * [1, -1 if flip else 1] + 5
+    np.testing.assert_allclose(align(moved, reference), reference, atol=1e-6)
+    sample = np.arange(0, 30, 2)
+    assert np.abs(align(moved, reference[sample], sample) - reference).max() < 0.2
