@@ -12,7 +12,7 @@ from sdne_core.jobs.requests import Draw, Load, Train
 from sdne_core.settings.base import Settings, public_name
 from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.maps import MapSettings
-from sdne_core.settings.sdne import SLIDERS, SDNESettings
+from sdne_core.settings.sdne import PRESETS, SLIDERS, SDNESettings
 from sdne_core.sources import GraphSource
 from sdne_ui.follower import Follower
 from sdne_ui.server import visitor
@@ -89,6 +89,10 @@ class Desk:
             self.choose(dataset)
         self.generator = source.generator
         self.settings, self.map_settings = draw.train.settings, draw.settings
+
+    def use_preset(self, name: str | None) -> None:
+        if name:
+            self.settings = PRESETS[name]
 
     def current(self, group: str, name: str) -> Any:
         """The value that a control shows: for α, β and ν, that after the latest change."""
@@ -173,7 +177,7 @@ def from_url(settings: S, problems: list[str], prefix: str = "") -> S:
     for name in settings.specs():
         if (text := st.query_params.get(prefix + public_name(name))) is not None:
             try:
-                settings = replace(settings, **{name: text})  # type: ignore[arg-type]
+                settings = replace(settings, **{name: text})
             except InputError as error:
                 problems.append(f"Part of the link was ignored: {error}")
     return settings

@@ -18,25 +18,25 @@ _NO_VALUE = 255
 
 @dataclass(frozen=True)
 class Scenery:
-    """The names under which the page holds them."""
+    """The names under which the page holds them, or "" for none."""
 
     nodes: str
-    colours: str | None
-    links: str | None
+    colours: str
+    links: str
 
 
 def send_scenery(
     slot: str, loaded: Loaded, colouring: Colouring | None, links: bool = False
 ) -> Scenery:
+    nothing: tuple[str, dict[str, Any]] = ("", {})
     parts = {
         "nodes": _nodes(loaded),
-        "colours": colouring and _colours(colouring),
-        "links": _links(loaded) if links else None,
+        "colours": _colours(colouring) if colouring else nothing,
+        "links": _links(loaded) if links else nothing,
     }
-    for part, named in parts.items():
-        name, content = named or ("", {})
+    for part, (name, content) in parts.items():
         deposit(f"{slot} {part}", name, content)
-    return Scenery(*(named and named[0] for named in parts.values()))  # type: ignore[arg-type]
+    return Scenery(*(name for name, _ in parts.values()))
 
 
 def colouring_name(colouring: Colouring) -> str:

@@ -100,7 +100,7 @@ def test_the_command_and_the_python_lines_reproduce_a_run(source, changes, setti
         ("embed karate --out o --alpha -1", "alpha must be a number from 0"),
         ("embed karate --out o --walks 3", "--walks is no setting of sdne"),
         ("embed karate --out o --files x.gif", "no export"),
-        ("embed karate --out o --method dhne", "ypergraph"),
+        ("embed karate --out o --method dhne", "DHNE takes hyperedges"),
         ("embed word-triples --out o --method sdne", "ypergraph"),
         ("embed karate --out nodes.csv/o", "nodes.csv"),
         ("embed karate", "--out"),

@@ -18,7 +18,7 @@ from sdne_core.settings.maps import MapSettings
 
 
 def cluster_cell() -> Callable[..., Outcome]:
-    """`run_cell` with this process's thread count, which sets the order of sums and so the result."""
+    """`run_cell` with this process's thread count, which sets the order of sums."""
     return partial(_run_on_threads, torch.get_num_threads())
 
 

@@ -51,9 +51,7 @@ class Pool:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def hold(
-        self, holder: Holder, wanted: Mapping[Request, Lane], pause: bool = False
-    ) -> list[Job]:
+    def hold(self, holder: Holder, wanted: Mapping[Any, Lane], pause: bool = False) -> list[Job]:
         """Make these the holder's jobs. Its others stop, unless somebody else holds them too.
 
         With `pause`, training that stops keeps its place for when it is next asked for.
@@ -114,7 +112,7 @@ class Pool:
     def _job(self, request: Request, lane: Lane, visitor: str) -> Job:
         job = self._jobs.pop(request.key, None)
         if job is None:
-            needs = request.needs and self._job(request.needs, lane, visitor)
+            needs = self._job(request.needs, lane, visitor) if request.needs else None
             job = Job(request, lane, visitor, needs)
         job.lane = min(job.lane, lane)
         self._jobs[request.key] = job  # The dictionary's order is that of last use.

@@ -55,10 +55,10 @@ class WorkerProcess:
         try:
             while size := int.from_bytes(output.read(8)):
                 if len(message := output.read(size)) == size:
-                    receive(self, *pickle.loads(message), size)
+                    kind, value = pickle.loads(message)
+                    receive(self, kind, value, size)
         finally:
             self.kill()
             receive(self, "exit", self._process.returncode, 0)
-            for stream in (output, self._process.stdin):
-                with suppress(OSError):
-                    stream and stream.close()
+            with suppress(OSError), self._process:
+                pass  # Leaving the block closes its pipes.

@@ -95,7 +95,7 @@ class Sweep:
         load = Load(self._source)
         wanted = {SweepCell(load, cell, self._task, self._map): Lane.QUICK for cell in self.pending}
         with Pool(min(core_count(), len(wanted))) as pool:
-            jobs = dict(zip(pool.hold(("sweep", ""), dict(wanted)), self.pending, strict=True))
+            jobs = dict(zip(pool.hold(("sweep", ""), wanted), self.pending, strict=True))
             while jobs:
                 pool.wait(0.1)
                 for job in [job for job in jobs if not job.active]:

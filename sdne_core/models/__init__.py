@@ -1,0 +1,6 @@
+"""SDNE, DHNE and the baselines, and the sparse operations that they share."""
+
+import os
+
+# Torch then asks for huge pages. On a large graph, page faults otherwise take a third of the time.
+os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")

@@ -29,7 +29,7 @@ class Embedder(BaseEstimator, Generic[S]):
         defaults = self.settings_type().values()
         if unknown := parameters.keys() - defaults.keys():
             raise TypeError(f"Unknown parameter {min(unknown)!r}. Use: {', '.join(defaults)}.")
-        vars(self).update(defaults | parameters)
+        self.__dict__.update(defaults | parameters)
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)

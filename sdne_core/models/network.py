@@ -32,6 +32,8 @@ class Network(Embedder[S]):
     epoch_: int
     stop_reason_: str | None
     _optimiser: Optimiser
+    _embedding: np.ndarray | None
+    _restored: tuple[Mapping[str, np.ndarray], int] | None
 
     def _prepare(self, graph: Any) -> None:
         """Set `graph_`, and build `_optimiser` over weights that need not be initialised."""
@@ -106,8 +108,7 @@ class Network(Embedder[S]):
         # gives each step's arrays back to the system, and page faults take a third of the time.
         np.empty(31 * 2**20, np.uint8)
         self._device = choose_device(self._settings.device)
-        self._embedding: np.ndarray | None = None
-        self._restored: tuple[Mapping[str, np.ndarray], int] | None = None
+        self._embedding = self._restored = None
         self.history_, self.epoch_, self.stop_reason_ = [], 0, None
         self._prepare(graph)
 

@@ -23,7 +23,7 @@ class Tree:
     def __init__(self, coords: np.ndarray) -> None:
         n = len(coords)
         depth = max(0, ceil(log2(n / _LEAF_SIZE)))
-        slots = np.arange(2**depth * ceil(n / 2**depth))
+        slots: np.ndarray = np.arange(2**depth * ceil(n / 2**depth))
         x, y = np.ascontiguousarray(coords[slots % n].T)
         for level in range(depth):
             slots = slots.reshape(2**level, -1)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Real
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 from sdne_core.errors import InputError
 
@@ -72,7 +72,7 @@ class Spec:
 def setting(default: T, label: str, help: str, **limits: Any) -> T:
     """Declare a field of a Settings class. `limits` are Spec's; `kind` follows the default."""
     spec = Spec(default, label, help, **{"kind": type(default), **limits})
-    return cast(T, field(default=default, metadata={"spec": spec}))
+    return field(default=default, metadata={"spec": spec})
 
 
 def public_name(name: str) -> str:

@@ -52,12 +52,12 @@ def _stages(value: Any) -> tuple[Stage, ...]:
 @dataclass(frozen=True, kw_only=True)
 class SDNESettings(NetworkSettings):
     alpha: float = setting(
-        0.8,
+        1.0,
         "α",
         "Weight of first-order proximity: how hard linked nodes are pulled together.",
         low=0,
         high=1e6,
-        stops=(0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5, 3, 6, 12, 25, 50, 100),
+        stops=(0, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200),
     )
     beta: float = setting(
         8.0,
@@ -68,12 +68,12 @@ class SDNESettings(NetworkSettings):
         stops=(1, 1.5, 2, 3, 5, 8, 12, 20, 30, 50, 100),
     )
     nu: float = setting(
-        8.0,
+        5.0,
         "ν",
         "Weight decay: how hard all weights are pulled towards zero.",
         low=0,
         high=1e6,
-        stops=(0, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 250),
+        stops=(0, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500),
     )
     layers: tuple[int, ...] | None = setting(
         None,
@@ -100,7 +100,7 @@ class SDNESettings(NetworkSettings):
         high=_DEEPEST,
         unset="auto",
     )
-    epochs: int = setting(40, "Epochs", "Passes over all nodes.", low=0, high=10_000)
+    epochs: int = setting(30, "Epochs", "Passes over all nodes.", low=0, high=10_000)
     batch_size: int | None = setting(
         None,
         "Batch size",
@@ -114,7 +114,7 @@ class SDNESettings(NetworkSettings):
         "adam", "Optimiser", "Adam, or SGD with momentum as in the paper.", choices=("adam", "sgd")
     )
     learning_rate: float = setting(
-        0.04,
+        0.03,
         "Learning rate",
         "Size of a step. It falls to zero towards the end of training.",
         low=1e-6,
@@ -161,9 +161,10 @@ class SDNESettings(NetworkSettings):
 
     def changed_at(self, start: int, end: int, **sliders: float) -> "SDNESettings":
         """The same run up to epoch `start`, which then goes on to `end` with other α, β or ν."""
-        stage = self.stage_leading_to(start + 1)._replace(start=start, end=end)._asdict() | sliders
+        values: dict[str, Any] = {"start": start, "end": end, **sliders}
+        stage = self.stage_leading_to(start + 1)._replace(**values)
         earlier = [change for change in self.changes if change.start < start]
-        return replace(self, changes=(*earlier, Stage(**stage)))
+        return replace(self, changes=(*earlier, stage))
 
     def untrained(self) -> "SDNESettings":
         """The start of this run, which scores the same whatever α, β and ν are."""
@@ -183,11 +184,11 @@ PRESETS: dict[str, SDNESettings] = {
     "default": SDNESettings(),
     "links": SDNESettings(alpha=0.02, beta=3, nu=0.5),
     "paper": SDNESettings(
-        alpha=0.2,
-        beta=10,
-        nu=0.1,
+        alpha=2,
+        beta=15,
+        nu=0.5,
         layers=(500, 100),
-        epochs=200,
+        epochs=150,
         optimiser="sgd",
         activation="sigmoid",
         init="dbn",

@@ -53,7 +53,7 @@ class ColourChoice:
         job = self._job()
         if self._choice == "kept":
             layout = self._desk.follower.layout
-            return layout and _kept(layout)
+            return _kept(layout) if layout else None
         if job:
             return _from_job(job) if job.done else None
         return _from_graph(self._loaded, self._choice)

@@ -76,7 +76,9 @@ class Comparison:
         if job.active and (frames := job.events[-1:]):
             coords = pack_coords(
                 align(
-                    frames[0].coords.astype(np.float32), first and first.coords, self._loaded.sample
+                    frames[0].coords.astype(np.float32),
+                    first.coords if first else None,
+                    self._loaded.sample,
                 )
             )
         picked = self._desk.picked
@@ -162,7 +164,7 @@ class Comparison:
 
 @lru_cache(8)
 def _aligned(layout: Layout, reference: Layout | None) -> str:
-    return pack_coords(align(layout.coords, reference and reference.coords))
+    return pack_coords(align(layout.coords, reference.coords if reference else None))
 
 
 def _progress(trained: Job, drawn: Job) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from sdne_core.evaluation.contrasts import CONTRASTS, PUBLISHED
+from sdne_core.graph import TYPE_COLUMN
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.requests import Complete, Contrast
 from sdne_ui.components import chart
@@ -39,6 +40,9 @@ class Completion(Panel):
         example = int(graph.hyperedges[0, kind])
         return [example, *rows[rows != example].tolist()]
 
+    def _typed_label(self, row: int) -> str:
+        return f"{self.loaded.graph.nodes[TYPE_COLUMN][row]}: {label_of(self.loaded, row)}"
+
     def _request(self) -> Complete | None:
         known = []
         for kind in range(len(self._types())):
@@ -55,14 +59,14 @@ class Completion(Panel):
 
     def draw(self) -> None:
         graph: Any = self.loaded.graph
-        types, hidden = graph.types, {"label_visibility": "collapsed"}
+        types = graph.types
         st.selectbox(
             "Type to find",
             range(len(types)),
             len(types) - 1,
             format_func=lambda kind: f"Find the {types[kind]}, given:",
             key=self._key("missing"),
-            **hidden,  # type: ignore[call-overload]
+            label_visibility="collapsed",
         )
         for kind, name in enumerate(types):
             if kind == self._missing:
@@ -78,7 +82,7 @@ class Completion(Panel):
             st.selectbox(
                 f"Known node {kind + 1}",
                 self._choices(kind),
-                format_func=lambda row, name=name: f"{name}: {label_of(self.loaded, row)}",  # type: ignore[misc]
+                format_func=self._typed_label,
                 key=self._key(kind),
                 label_visibility="collapsed",
             )

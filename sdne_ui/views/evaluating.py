@@ -149,11 +149,7 @@ def _summary(found: list[Record], jobs: dict[str, Job]) -> None:
     rows = []
     for method, values in table.iterrows():
         job = jobs[str(method)]
-        cells = "".join(
-            "<td "
-            f'class="{"best" * bool(value == table[name].max())}">{"–" if pd.isna(value) else f"{value:.3f}"}</td>'
-            for name, value in values.items()
-        )
+        cells = "".join(_cell(value, value == table[name].max()) for name, value in values.items())
         progress = next((r for r in reversed(job.events) if isinstance(r, records.Progress)), None)
         state = {"done": "", "failed": "Failed", "stopped": "Cancelled"}.get(job.state)
         if state is None:
@@ -168,6 +164,10 @@ def _summary(found: list[Record], jobs: dict[str, Job]) -> None:
     st.html(
         f'<table class="results"><tr><th>Higher is better</th>{head}</tr>{"".join(rows)}</table>'
     )
+
+
+def _cell(value: float, best: bool) -> str:
+    return "<td>–</td>" if pd.isna(value) else f'<td class="{"best" * bool(best)}">{value:.3f}</td>'
 
 
 def _charts(scores: pd.DataFrame, view: str, methods: int) -> None:

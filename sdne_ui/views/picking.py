@@ -64,7 +64,7 @@ def find_nodes(loaded: Loaded, text: str, among: slice = slice(None)) -> list[in
     return found.index[order[:_MOST_MATCHES]].tolist()
 
 
-def search_box(loaded: Loaded, key: str, on_found: Callable[[list[int]], None]) -> None:
+def search_box(loaded: Loaded, key: str, on_found: Callable[[list[int]], object]) -> None:
     def search() -> None:
         text = st.session_state[key]
         found = find_nodes(loaded, text) if text.strip() else None

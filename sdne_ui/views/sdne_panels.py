@@ -99,7 +99,7 @@ class NewNode(Panel):
             "Click nodes on the map, or search, to link a new node to them. One encoder pass "
             "embeds it, with no training."
         )
-        search_box(loaded, "search-new", lambda rows: self.takes_click(np.array(rows)) and None)
+        search_box(loaded, "search-new", lambda rows: self.takes_click(np.array(rows)))
         if not picked.new_links:
             return
         controlled(

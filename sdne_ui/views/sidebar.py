@@ -103,7 +103,7 @@ def sdne_controls(desk: Desk) -> None:
             "Preset",
             "preset",
             next((name for name, preset in PRESETS.items() if preset == desk.settings), None),
-            lambda name: name and setattr(desk, "settings", PRESETS[name]),
+            desk.use_preset,
             options=list(PRESETS),
             format_func=PRESET_TITLES.get,
             help="Links is for predicting missing links. Paper is the network as published.",

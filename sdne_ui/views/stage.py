@@ -65,7 +65,7 @@ class Stage:
             scenery = Scenery(
                 self._scenery.nodes,
                 self._scenery.colours,
-                self._scenery.links if desk.links else None,
+                self._scenery.links if desk.links else "",
             )
             extra = self._panel.map_marks() or marks(desk.picked, self._loaded)
             live_map(follower, scenery, "100vh - 238px", self._on_map, **extra)
@@ -98,7 +98,7 @@ class Stage:
 def live_map(
     follower: Follower, scenery: Scenery, height: str, on_event: Any, **extra: Any
 ) -> None:
-    """The follower's map with its transport. Messages go between, and take their room from the map."""
+    """The follower's map with its transport. Messages between them take room from the map."""
     failure, warnings = follower.failure, follower.warnings
     room = 130 * bool(failure) + 62 * len(warnings)
     node_map(

@@ -18,21 +18,22 @@ from sdne_ui.text import caption, notice
 from sdne_ui.views.sweeping import Plan
 
 _USUAL_VALUES = {
-    "alpha": "0, 0.8, 6, 50",
+    "alpha": "0, 1, 10, 50",
     "beta": "2, 5, 12, 30",
-    "nu": "0, 8, 30, 120",
+    "nu": "0, 5, 30, 200",
     "dimension": "2, 8, 32, 128",
     "depth": "1, 2, 3",
 }
-_SEARCHED = {"alpha": [0.02, 0.2, 0.8, 3.0], "beta": [3.0, 5.0, 8.0, 12.0]}
+_SEARCHED = {"alpha": [0.02, 0.2, 1.0, 3.0], "beta": [3.0, 5.0, 8.0, 12.0]}
 _MOST_VALUES, _MOST_SEEDS = 8, 10
 
 
 def sweep_form(desk: Desk, loaded: Loaded) -> Plan | None:
-    """The plan on show. A quick first sweep starts by itself, so that the page opens on a result."""
+    """The plan on show. A quick first sweep starts by itself, so the page opens on a result."""
     plan: Plan | None = st.session_state.get("plan")
     plan = plan if plan and plan.load == desk.load else None
-    specs, axes, kept = SDNESettings.specs(), {}, {"persist_state": "session"}
+    specs = SDNESettings.specs()
+    axes: dict[str, list[Any]] = {}
     try:
         for label, usual in (("Across", "alpha"), ("Down", "beta")):
             left, right = st.columns([1, 1.3])
@@ -43,7 +44,7 @@ def sweep_form(desk: Desk, loaded: Loaded) -> Plan | None:
                 choices.index(usual) if usual in choices else 0,
                 format_func=lambda name: specs[name].label if name in specs else name,
                 key=f"sweep-{label}",
-                **kept,  # type: ignore[call-overload]
+                persist_state="session",
             )
             if name in specs:
                 text = right.text_input(
@@ -69,7 +70,7 @@ def sweep_form(desk: Desk, loaded: Loaded) -> Plan | None:
     task = st.selectbox(
         "Task",
         tasks,
-        format_func=TASKS.get,
+        format_func=TASKS.__getitem__,
         help="Tries 16 pairs of α and β on a validation split.",
     )
     if st.button("Find good settings"):

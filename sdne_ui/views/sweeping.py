@@ -33,7 +33,7 @@ _THUMBNAIL_POINTS = 1500
 
 @dataclass
 class Plan:
-    """`axes` holds the columns' setting and then any rows'. Only the first seed's maps are drawn."""
+    """`axes` holds the columns' setting and then any rows'. Only the first seed gets maps."""
 
     dataset: str
     load: Load
@@ -123,7 +123,7 @@ class SweepView:
                 "Score",
                 list(titles),
                 default=next(iter(titles)),
-                format_func=titles.get,
+                format_func=titles.__getitem__,
                 required=True,
                 label_visibility="collapsed",
             )

@@ -90,7 +90,7 @@ def test_bad_settings_are_named(planted, bad):
 
 
 def test_no_square_array_on_a_large_graph():
-    graph, largest = load_dataset("planted", size=8000), [0]
+    graph, largest = load_dataset("planted", size=20_000), [0]
 
     class Watch(TorchDispatchMode):
         def __torch_dispatch__(self, function, types, args=(), kwargs=None):
@@ -104,8 +104,8 @@ def test_no_square_array_on_a_large_graph():
         SDNE(epochs=1, dimension=16).fit(graph)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert 8000 * 16 <= largest[0] < 8000**2 / 50
-    assert peak < 8000**2
+    assert 20_000 * 16 <= largest[0] < 20_000**2 / 100
+    assert peak < 20_000**2 / 2
 
 
 def test_a_change_during_training_is_recorded_and_reproducible(planted):

@@ -103,7 +103,7 @@ def test_the_sampled_term_and_its_gradients_are_unbiased(monkeypatch, batch):
     exact = objective.SecondOrder(target, cpu)(*layer, 2.0, random)
 
     monkeypatch.setattr(objective, "EXACT_UP_TO", 1)
-    monkeypatch.setattr(objective, "BLOCK", 9)
+    monkeypatch.setattr(objective, "BLOCK_SIZES", (9, 9))
     monkeypatch.setattr(objective, "_ROWS_AT_ONCE", 18)
     whole = objective.SecondOrder(target, cpu)
 

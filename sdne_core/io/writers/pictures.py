@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from html import escape
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -29,8 +29,9 @@ def _write_picture(run: Run, file: BinaryIO, kind: str) -> None:
 
     assert run.layout
     coords, colouring = run.layout.coords, _colouring(run)
+    x, y = coords.T
     size = np.clip(40_000 / len(coords), 0.5, 70)
-    style = {"s": size, "linewidths": 0, "rasterized": len(coords) > _VECTOR_POINTS}
+    style: dict[str, Any] = {"s": size, "linewidths": 0, "rasterized": len(coords) > _VECTOR_POINTS}
     # Users' text is not TeX, and a glyph that the font lacks is no reason to warn.
     with rc_context({"text.parse_math": False}), warnings.catch_warnings(action="ignore"):
         figure = Figure(figsize=(10, 8), layout="constrained")
@@ -39,7 +40,9 @@ def _write_picture(run: Run, file: BinaryIO, kind: str) -> None:
         if isinstance(colouring, Classes):
             groups = list(_groups(colouring))
             handles = [
-                axes.scatter(*coords[rows].T, c=colour, marker=_MATPLOTLIB_MARKERS[marker], **style)
+                axes.scatter(
+                    x[rows], y[rows], c=colour, marker=_MATPLOTLIB_MARKERS[marker], **style
+                )
                 for _, rows, colour, marker in groups
             ]
             figure.legend(
@@ -53,9 +56,7 @@ def _write_picture(run: Run, file: BinaryIO, kind: str) -> None:
             )
         else:
             ramp = colors.LinearSegmentedColormap.from_list("", RAMP).with_extremes(bad=GREY)
-            points = axes.scatter(
-                *coords.T, c=colouring.shares, cmap=ramp, plotnonfinite=True, **style
-            )
+            points = axes.scatter(x, y, c=colouring.shares, cmap=ramp, plotnonfinite=True, **style)
             bar = figure.colorbar(points, label=colouring.title, shrink=0.5)
             bar.set_ticks([0, 1], labels=[f"{end:.4g}" for end in colouring.ends])
         figure.savefig(file, format=kind, dpi=150)
@@ -69,6 +70,7 @@ def write_page(run: Run, file: BinaryIO) -> None:
     names = zip(graph.names, graph.node_ids, strict=True)
     hover = np.array([plain(id if name == id else f"{name} ({id})") for name, id in names], object)
     size = float(np.clip(300 / len(coords) ** 0.5, 2, 12))
+    parts: list[tuple[str, np.ndarray, dict[str, Any]]]
     if isinstance(colouring, Classes):
         parts = [
             (plain(name), rows, {"color": colour, "symbol": marker})

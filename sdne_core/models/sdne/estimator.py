@@ -14,7 +14,7 @@ from sdne_core.graph import Graph, as_graph
 from sdne_core.models import base
 from sdne_core.models.network import Network, spread
 from sdne_core.models.optimiser import Optimiser
-from sdne_core.models.sdne import dbn, starts
+from sdne_core.models.sdne import dbn, paces, starts
 from sdne_core.models.sdne.autoencoder import Autoencoder
 from sdne_core.models.sdne.objective import FirstOrder, SecondOrder
 from sdne_core.models.sdne.rows import Rows
@@ -22,12 +22,11 @@ from sdne_core.models.sparse import SparseMatrix
 from sdne_core.settings.sdne import SLIDERS, SDNESettings, Stage, find_preset
 from sdne_core.steps import TRAINING, Step
 
-_ADAM_BETAS = (0.5, 0.7)
-_DECAY_SHARE = 0.65
+# Adam forgets quickly here, since all of training is a few dozen steps.
+_ADAM_BETAS = (0.45, 0.6)
 _DIVERGED = 50
 _COLLAPSED = 0.05
 _START, _SAMPLE, _BATCHES = range(3)
-K = dict(dec=2.0, bias=7.0, inner=0.1, sgd=10.0, sgdinner=100.0, clip=0.3)
 
 
 class SDNE(Network[SDNESettings]):
@@ -166,8 +165,7 @@ class SDNE(Network[SDNESettings]):
     def _update(self) -> None:
         settings, epoch, n = self._settings, self.epoch_, self.graph_.n_nodes
         stage = settings.stage_leading_to(epoch + 1)
-        left = (stage.end - epoch) / (stage.end - stage.start)
-        rate = settings.learning_rate * min(1, left / _DECAY_SHARE)
+        rate = settings.learning_rate * paces.schedule(stage, epoch)
         if settings.batch_size and settings.batch_size < n:
             random = self._random(_BATCHES, epoch)
             batches = np.array_split(random.permutation(n), math.ceil(n / settings.batch_size))
@@ -181,27 +179,13 @@ class SDNE(Network[SDNESettings]):
 
     def _descend(self, stage: Stage, rate: float) -> None:
         for name, gradient in self._gradients.items():
-            decay = stage.nu if name.startswith("matrix") else 0.0
-            pace = self._pace(name, stage)
             if self._settings.optimiser == "sgd":
-                # A hub's gradient is as many times larger as it has links, and would throw it off.
-                gradient.clamp_(-K["clip"] / pace, K["clip"] / pace)
+                pace = paces.sgd_pace(self._network, name, self._rows.target.nnz * stage.beta**2)
+                gradient.clamp_(-paces.SGD_LIMIT / pace, paces.SGD_LIMIT / pace)
+            else:
+                pace = paces.adam_pace(self._network, name)
+            decay = stage.nu if name.startswith("matrix") else 0.0
             self._optimiser.step({name: gradient}, rate * pace, decay)
-
-    def _pace(self, name: str, stage: Stage) -> float:
-        """A parameter's share of the learning rate, so that one rate suits every graph and depth."""
-        network = self._network
-        per_node = name in ("matrix0", f"matrix{network.last}", f"bias{network.last}")
-        if self._settings.optimiser == "sgd":
-            # The loss is a sum: a node's own weights feel its links, and shared weights all links.
-            links = self._rows.target.nnz * stage.beta**2 / network.activation.slope**-2
-            return K["sgd"] * self.graph_.n_nodes / links if per_node else K["sgdinner"] / links
-        if not per_node:
-            return K["inner"] / network.widths[0] / network.activation.slope
-        if name.startswith("bias"):
-            return K["bias"]
-        narrowing = (network.widths[-1] / network.widths[0]) ** 0.5
-        return narrowing / network.activation.slope**0.5 * (1 if name == "matrix0" else K["dec"])
 
     def _embed(self) -> Tensor:
         return self._layer_outputs()[self._network.depth - 1]

@@ -16,7 +16,9 @@ import torch
 
 from sdne_core.models.sparse import SparseMatrix
 
-BLOCK = 128
+# Blocks grow with the graph, between these sizes, so that a pair meets about once in 64 deals.
+BLOCK_SIZES = (40, 128)
+_DEALS = 64
 EXACT_UP_TO = 512
 # Blocks are worked through this many rows at a time, which keeps them in the cache.
 _ROWS_AT_ONCE = 4096
@@ -47,7 +49,8 @@ class SecondOrder:
         self._link_rows = torch.repeat_interleave(self._target.offsets.diff())
         n_rows, n_columns = target.shape
         exact = n_rows * n_columns <= EXACT_UP_TO * max(n_rows, EXACT_UP_TO)
-        self._blocks = 1 if exact else min(ceil(n_columns / BLOCK), n_rows)
+        size = np.clip(n_columns / _DEALS, *BLOCK_SIZES)
+        self._blocks = 1 if exact else min(ceil(n_columns / size), n_rows)
 
     def __call__(
         self,

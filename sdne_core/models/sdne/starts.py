@@ -17,10 +17,10 @@ _ROUNDS = 8
 _HOPS_PER_ROUND = 2
 # Whitening by this power after each round stops a few slow directions from swallowing the rest.
 _WHITENING = 0.7
-_LAST_WHITENING = 0.12
+_LAST_WHITENING = 0.1
 _FIRST_LAYER_SPREAD = 0.3
-# Makes up for what tanh takes off values of that spread.
-_INNER_GAIN = 1.0
+# A deep stack can raise its gain at no cost in Lreg, and so slip from under ν. It starts low.
+_INNER_GAIN = 0.85
 
 
 def gaussian(shape: tuple[int, ...], random: np.random.Generator, like: Tensor) -> Tensor:

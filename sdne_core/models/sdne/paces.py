@@ -1,0 +1,37 @@
+"""Each parameter's share of the learning rate, so that one rate suits every graph and depth."""
+
+from sdne_core.models.sdne.autoencoder import Autoencoder
+from sdne_core.settings.sdne import Stage
+
+# A hub's gradient is as many times larger as it has links. SGD's steps are clipped to this pace.
+SGD_LIMIT = 0.5
+_FALLING_SHARE = 0.75
+# The output layer starts at zero and has far to go, and its biases further still.
+_OUTPUT_MATRIX, _OUTPUT_BIAS, _INNER = 5.0, 16.0, 0.1
+_SGD_PER_NODE, _SGD_INNER = 7.0, 60.0
+
+
+def schedule(stage: Stage, epoch: int) -> float:
+    """Level at first, and then falling to zero at the stage's end."""
+    return min(1, (stage.end - epoch) / (stage.end - stage.start) / _FALLING_SHARE)
+
+
+def adam_pace(network: Autoencoder, name: str) -> float:
+    """Adam moves every entry about equally, so wide layers must go slower for the same effect."""
+    slope, widest = network.activation.slope, max(network.widths)
+    if name == f"bias{network.last}":
+        return _OUTPUT_BIAS
+    if not _is_per_node(network, name):
+        return _INNER / widest / slope
+    narrowing = (network.widths[-1] / network.widths[0] / slope) ** 0.5
+    return narrowing if name == "matrix0" else narrowing * _OUTPUT_MATRIX
+
+
+def sgd_pace(network: Autoencoder, name: str, link_weight: float) -> float:
+    """The loss is a sum: a node's own weights feel its links, and shared weights all of them."""
+    share = _SGD_PER_NODE * network.inputs.shape[0] if _is_per_node(network, name) else _SGD_INNER
+    return share / link_weight / network.activation.slope**2
+
+
+def _is_per_node(network: Autoencoder, name: str) -> bool:
+    return name in ("matrix0", f"matrix{network.last}", f"bias{network.last}")
