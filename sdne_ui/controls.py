@@ -18,9 +18,16 @@ def controlled(
     on_change: OnChange,
     **options: Any,
 ) -> None:
-    """The widget is only overwritten when it disagrees, so a rerun never undoes a drag."""
-    if key not in st.session_state or st.session_state[key] != shown:
+    """The widget is only overwritten when it disagrees, so a rerun never undoes a drag.
+
+    `shown` is also its default, which is all that a widget still loading in the browser will see.
+    """
+    if st.session_state.get(key, shown) != shown:
         st.session_state[key] = shown
+    if widget in (st.selectbox, st.radio):
+        options["index"] = options["options"].index(shown)
+    else:
+        options["default" if widget in (st.segmented_control, st.multiselect) else "value"] = shown
     widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
 
 

@@ -36,7 +36,7 @@ class Picked:
 
 @dataclass
 class Desk:
-    """`problems` say what in the URL or a control could not be used."""
+    """`problems` say what in the URL or a control could not be used, until the next change."""
 
     hyper: bool
     dataset: str
@@ -77,7 +77,7 @@ class Desk:
     def choose(self, dataset: str) -> None:
         kind = DATASETS[dataset].settings_type if dataset in DATASETS else None
         self.dataset, self.generator = dataset, kind() if kind else None
-        self.colour, self.picked = "", Picked()
+        self.colour, self.picked, self.problems = "", Picked(), []
         if not self.hyper:
             self.settings = replace(self.settings, changes=())
 
@@ -102,6 +102,7 @@ class Desk:
 
     def change(self, group: str, name: str, value: Any) -> None:
         """Set one value of `settings`, `map_settings` or `generator`."""
+        self.problems = []
         try:
             if group == "settings" and not self.hyper:
                 self._change_sdne(name, value)

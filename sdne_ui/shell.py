@@ -16,7 +16,9 @@ def run_app(folder: Path) -> None:
     pool()  # First of all, so that the workers warm up while the page loads.
     st.session_state[_IN_APP] = folder
     st.set_page_config("SDNE Explorer", str(components.STATIC / "icon.svg"), layout="wide")
-    page = st.navigation([_page(name) for name in PAGES], position="top")
+    # The home page has no path of its own, but people will try /explore.
+    alias = st.Page(lambda: go_to(PAGES[0], dict(st.query_params)), url_path=PAGES[0], visibility="hidden")
+    page = st.navigation([*map(_page, PAGES), alias], position="top")
     st.logo(str(components.STATIC / "logo.svg"), size="medium")
     colours = "".join(f"--{term}:{colour};" for term, colour in TERM_COLOURS.items())
     st.html(f"<style>:root{{{colours}}}{components.page_style()}</style>")
@@ -32,10 +34,11 @@ def require_app(page_file: str) -> None:
         st.stop()
 
 
-def go_to(name: str) -> None:
-    st.switch_page(_page(name))
+def go_to(name: str, query: dict[str, str] | None = None) -> None:
+    st.switch_page(_page(name), query_params=query)
 
 
 def _page(name: str) -> st.Page:
     script = st.session_state[_IN_APP] / f"{name}.py"
-    return st.Page(script, title=name.title(), default=name == PAGES[0])
+    home = name == PAGES[0]
+    return st.Page(script, title=name.title(), default=home, url_path="home" if home else name)

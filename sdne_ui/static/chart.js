@@ -6,9 +6,12 @@ const GRID = "rgba(138, 143, 156, 0.2)";
 let library;
 
 function plotly(address) {
-  library ??= new Promise((resolve, reject) => {
+  library ??= new Promise((resolve) => {
     const script = element("script", "", document.head);
-    Object.assign(script, { onload: () => resolve(window.Plotly), onerror: reject, src: address });
+    script.onload = () => resolve(window.Plotly);
+    // After a dropped connection, the next figure tries again.
+    script.onerror = () => resolve((library = null));
+    script.src = address;
   });
   return library;
 }
@@ -23,7 +26,7 @@ export class Chart {
   destroy() {
     this.resizing.disconnect();
     this.data = null;
-    library?.then((Plotly) => Plotly.purge(this.root));
+    library?.then((Plotly) => Plotly?.purge(this.root));
     this.root.remove();
   }
 
@@ -31,7 +34,7 @@ export class Chart {
     this.data = data;
     this.root.style.height = data.height;
     const Plotly = await plotly(data.plotly);
-    if (data !== this.data || !this.root.clientWidth) return;
+    if (!Plotly || data !== this.data || !this.root.clientWidth) return;
     const theme = themeOf(this.root);
     const size = { width: this.root.clientWidth, height: this.root.clientHeight };
     const drawn = JSON.stringify([data.figure, theme, size]);

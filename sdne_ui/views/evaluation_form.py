@@ -65,6 +65,7 @@ def evaluation_form(desk: Desk, loaded: Loaded) -> Evaluation:
 
 def protocol_controls(evaluation: Evaluation, desk: Desk) -> None:
     def change(name: str, value: Any) -> None:
+        desk.problems = []
         try:
             evaluation.settings = replace(evaluation.settings, **{name: value})
         except InputError as error:

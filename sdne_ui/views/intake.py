@@ -36,27 +36,27 @@ class Intake:
     nodes: Path | None = None
     reading: ReadSettings = field(default_factory=ReadSettings)
     hyper: bool = False
-    problems: list[str] = field(default_factory=list)
+    problem: str = ""
 
     @property
     def source(self) -> GraphSource:
         return GraphSource(path=self.path, nodes=self.nodes, reading=self.reading, hyper=self.hyper)
 
     def change(self, **values: Any) -> None:
+        self.problem = ""
         try:
             self.reading = replace(self.reading, **values)
         except InputError as error:
-            self.problems.append(str(error))
+            self.problem = str(error)
 
     def take(self, slot: str, name: str, data: bytes | None) -> None:
+        if slot == "path":
+            self.reading = ReadSettings()
+        self.change(id_column=None, class_column=None, name_column=None)
         try:
             setattr(self, slot, None if data is None else visitor().keep_file(name, data))
         except InputError as error:
-            self.problems.append(str(error))
-        if slot == "path":
-            self.reading = ReadSettings()
-        else:
-            self.change(id_column=None, class_column=None, name_column=None)
+            self.problem = str(error)
 
 
 def intake() -> Intake:
@@ -108,8 +108,9 @@ def uploaders(mine: Intake) -> None:
         if mine.nodes and not st.session_state["upload-nodes"]:
             st.button("Drop the node table", on_click=mine.take, args=["nodes", "", None])
         caption("Files stay on the machine that runs this page, and only you see them.")
-    while mine.problems:
-        notice(mine.problems.pop(0), "error")
+    with st.container():
+        if mine.problem:
+            notice(mine.problem, "error")
 
 
 def reading_controls(mine: Intake, columns: list[str]) -> None:

@@ -56,8 +56,9 @@ def pick_graph(desk: Desk) -> None:
 
 def open_graph(desk: Desk, about: Any = None) -> Loaded:
     """The desk's graph. Until it is there, the page shows why not and stops."""
-    while desk.problems:
-        notice(desk.problems.pop(0), "warning")
+    with st.container():
+        for problem in desk.problems:
+            notice(problem, "warning")
     job = ask(f"load {desk.hyper}", desk.load)
     if not wait_for(job, "Loading the graph…"):
         st.stop()

@@ -130,8 +130,8 @@ def test_a_change_during_training_is_recorded_and_reproducible(planted):
             {"learning_rate": 1000, "optimiser": "sgd", "nu": 1e4},
             "diverged. Lower the learning rate",
         ),
-        ({"alpha": 1e5}, "collapsed to a point. Lower α"),
-        ({"nu": 1e5}, "collapsed to a point. Lower ν"),
+        ({"alpha": 1e5}, "collapsed towards a point. Lower α"),
+        ({"nu": 1e5}, "collapsed towards a point. Lower ν"),
     ],
 )
 def test_trouble_ends_on_the_last_good_state(planted, settings, advice):

@@ -18,14 +18,13 @@ from sdne_core.models.sdne import dbn, paces, starts
 from sdne_core.models.sdne.autoencoder import Autoencoder
 from sdne_core.models.sdne.objective import FirstOrder, SecondOrder
 from sdne_core.models.sdne.rows import Rows
+from sdne_core.models.sdne.trouble import find_trouble
 from sdne_core.models.sparse import SparseMatrix
 from sdne_core.settings.sdne import SLIDERS, SDNESettings, Stage, find_preset
 from sdne_core.steps import TRAINING, Step
 
 # Adam forgets quickly here, since all of training is a few dozen steps.
 _ADAM_BETAS = (0.45, 0.6)
-_DIVERGED = 50
-_COLLAPSED = 0.05
 _START, _SAMPLE, _BATCHES = range(3)
 
 
@@ -202,13 +201,5 @@ class SDNE(Network[SDNESettings]):
 
     def _trouble(self, step: Step) -> str | None:
         start = next(earlier for earlier in self.history_ if earlier.phase == TRAINING)
-        at_start = {name: step.weights[name] * loss for name, loss in start.losses.items()}
         beta = self._settings.stage_leading_to(step.epoch).beta
-        # What a decoder that misses every link would pay, whatever β the run began with.
-        ceiling = sum(at_start.values()) + beta**2 * self._rows.target.nnz
-        if not step.total <= _DIVERGED * ceiling:
-            return "The loss diverged. Lower the learning rate."
-        if step.measures["spread"] < _COLLAPSED * start.measures["spread"] - 1e-6:
-            control = "α" if at_start["L1st"] > at_start["Lreg"] else "ν"
-            return f"The embedding collapsed to a point. Lower {control}, or raise β."
-        return None
+        return find_trouble(step, start, beta, self._rows.target)

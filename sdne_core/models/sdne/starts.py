@@ -19,8 +19,6 @@ _HOPS_PER_ROUND = 2
 _WHITENING = 0.7
 _LAST_WHITENING = 0.1
 _FIRST_LAYER_SPREAD = 0.3
-# A deep stack can raise its gain at no cost in Lreg, and so slip from under ν. It starts low.
-_INNER_GAIN = 0.85
 
 
 def gaussian(shape: tuple[int, ...], random: np.random.Generator, like: Tensor) -> Tensor:
@@ -39,9 +37,9 @@ def start_encoder(
     first, slope = network.matrices[0], network.activation.slope
     rank = min(network.widths)
     vectors = gaussian((len(first), rank), random, first).mul_(_FIRST_LAYER_SPREAD)
-    bases = [torch.linalg.qr(gaussian((width, rank), random, first)).Q for width in network.widths]
+    bases = [_near_copies(width, rank, random, first) for width in network.widths]
     for layer in range(1, network.depth):
-        rotation = bases[layer - 1] @ bases[layer].T * (_INNER_GAIN / slope)
+        rotation = bases[layer - 1] @ bases[layer].T / slope
         network.matrices[layer].copy_(rotation)
         network.matrices[network.last - layer].copy_(rotation.T)
 
@@ -69,6 +67,18 @@ def output_biases(target: sp.csr_matrix, beta: float) -> Tensor:
     zeros = target.shape[0] - np.diff(target.indptr)
     weak = np.diff(target.indptr) - ones
     return torch.as_tensor(np.log((beta**2 * (ones + 0.1)) / (zeros + beta**2 * weak + 1)))
+
+
+def _near_copies(width: int, rank: int, random: np.random.Generator, like: Tensor) -> Tensor:
+    """An orthonormal (width, rank) basis in which each unit mostly copies one coordinate.
+
+    Adam sets its pace by coordinate, so it does best while those stay the start's principal axes.
+    """
+    copies = torch.eye(rank, device=like.device).repeat(width // rank + 1, 1)[:width]
+    if width == rank:
+        return copies
+    # Exact copies would get equal gradients, and stay copies for ever.
+    return torch.linalg.qr(copies + gaussian((width, rank), random, like) * 0.1 / rank**0.5).Q
 
 
 def _diffuse(vectors: Tensor, walk: SparseMatrix, whitening: float) -> Tensor:

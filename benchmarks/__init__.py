@@ -1,0 +1,1 @@
+"""Measurements for docs/benchmarks.md. `python -m benchmarks` makes them all."""

@@ -1,0 +1,74 @@
+"""Compare, Sweep, Evaluate and Learn, in Chromium."""
+
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+SMALL = "?dataset=planted&graph_size=300"
+
+
+def test_a_comparison_links_its_maps_and_restores_a_run(visit):
+    page, first = visit.open(SMALL).page, visit.finished()
+    visit.slider("ν").press("Home")
+    second = visit.finished(first)
+    visit.go_to("Compare")
+    for kl in (first, second):
+        expect(page.get_by_text(f"KL {kl}")).to_be_visible()
+    visit.button("Laplacian Eigenmaps").click()
+    expect(page.get_by_text(re.compile(r"Run 3: \d+% on average"))).to_be_attached()
+    page.mouse.click(*visit.point(5, map_number=2))
+    page.wait_for_function(
+        """() => {
+          const rows = [...document.querySelectorAll(".node-map")].map((m) => m.map.data.focus?.row);
+          return rows.length === 3 && rows[0] !== undefined && new Set(rows).size === 1;
+        }"""
+    )
+    expect(page.locator(".chart").first.locator(".legendtext")).to_have_text(["Run 1", "Run 2"])
+    visit.button("Restore").first.click()
+    assert visit.finished() == first
+
+
+def test_a_sweep_fills_in_and_a_cell_opens_in_explore(visit):
+    page = visit.open(f"sweep{SMALL}").page
+    expect(page.get_by_text("32 of 32 runs")).to_be_visible()
+    expect(page.locator(".sheet-cell[data-drawn=true]")).to_have_count(16)
+    with page.expect_download() as download:
+        visit.button("results.csv").click()
+    row = pd.read_csv(download.value.path()).query("alpha == 10 and beta == 5 and seed == 0")
+    page.locator(".sheet-cell").nth(6).click()
+    assert visit.finished() == f"{row['kl'].item():.3f}"
+    expect(page).to_have_url(re.compile("alpha=10&beta=5"))
+    visit.go_to("Sweep")
+    visit.button("Find good settings").click()
+    expect(page.get_by_text("On the test split")).to_be_visible()
+
+
+def test_an_evaluation_fills_in_and_can_be_cancelled(visit):
+    page = visit.open(f"evaluate{SMALL}").page
+    expect(page.locator(".results tr").nth(1)).to_have_text(re.compile(r"^SDNE (\d\.\d{3}){8}$"))
+    expect(visit.button("Evaluate")).to_be_disabled()
+    for view, title in (
+        ("Link prediction", "Share of links removed"),
+        ("Classification", "Macro-F1"),
+    ):
+        visit.segment(view).click()
+        expect(page.locator(".chart").last).to_contain_text(title)
+    visit.segment("Missing links").click()
+    with page.expect_download() as download:
+        visit.button("missing-links.csv").click()
+    assert len(pd.read_csv(download.value.path())) == 100
+    page.get_by_test_id("stSidebar").get_by_text("DeepWalk").click()
+    visit.button("Cancel").click()
+    expect(page.locator(".results")).to_contain_text("DeepWalk Cancelled")
+    expect(page.locator(".results tr").nth(1)).to_have_text(re.compile(r"^SDNE (\d\.\d{3}){8}$"))
+
+
+def test_a_link_restores_a_lesson_and_each_fits_a_projector(visit):
+    page = visit.open("learn?lesson=3&alpha=300").page
+    expect(page.get_by_role("alert")).to_contain_text("collapsed")
+    for number in range(1, 7):
+        page.get_by_test_id("stSidebar").get_by_text(str(number), exact=True).click()
+        expect(page).to_have_url(re.compile(f"lesson={number}"))
+        expect(page.locator(".transport[data-finished=true]")).to_be_in_viewport(ratio=1)
+        expect(page.locator(".question")).to_be_in_viewport(ratio=1)

@@ -1,0 +1,88 @@
+"""The server's life: first requests, closed tabs, killed workers and Ctrl-C."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.driving import Server
+from sdne_core import SDNE, load_dataset, project, save_run
+from tests.waiting import until
+
+ENDLESS = "?dataset=planted&epochs=10000&batch_size=20"
+
+
+@pytest.mark.parametrize(
+    "name, landmark",
+    [
+        ("explore", "Preset"),
+        ("compare", "Add a baseline"),
+        ("sweep", "Find good settings"),
+        ("evaluate", "Protocol"),
+        ("hypergraphs", "Negatives"),
+        ("data", "Or pick a dataset"),
+        ("learn", "Try it."),
+    ],
+)
+def test_every_page_works_as_the_first_request(visitors, name, landmark):
+    with Server() as server:
+        page = visitors(server).open(name).page
+        expect(page.get_by_text(landmark, exact=True)).to_be_visible()
+        expect(page.get_by_test_id("stTopNavLink")).to_have_count(7)
+        expect(page.get_by_test_id("stDialog")).to_have_count(0)
+        assert "Traceback" not in server.log
+
+
+def test_it_listens_on_loopback_only_and_never_loads_torch(visit, server):
+    visit.open("?dataset=karate").finished()
+    listening = [
+        link
+        for member in server.family
+        for link in member.net_connections()
+        if link.status == "LISTEN"
+    ]
+    assert [link.laddr.ip for link in listening] == ["127.0.0.1"]
+    assert not [part.path for part in server.process.memory_maps() if "libtorch" in part.path]
+
+
+def test_a_pause_and_a_closed_tab_free_the_worker_and_a_reload_does_not(visit, server):
+    def epoch():
+        expect(status).to_contain_text("Epoch")
+        return int(status.inner_text().split("Epoch ")[1].split()[0])
+
+    status = visit.open(ENDLESS).page.locator(".transport-status")
+    reached = until(lambda: epoch() >= 15 and epoch())
+    visit.page.reload()
+    assert epoch() >= reached
+    visit.button("Pause").click()
+    until(lambda: server.busy_cores() < 0.1)
+    visit.button("Resume").click()
+    until(lambda: server.busy_cores() > 0.4)
+    visit.page.close()
+    until(lambda: server.busy_cores() < 0.1)
+
+
+def test_killed_workers_a_saved_run_on_the_command_line_and_ctrl_c(visitors, tmp_path):
+    model = SDNE(alpha=7, epochs=4).fit(load_dataset("lesmis"))
+    save_run(model, tmp_path / "mine.sdne", layout := project(model.embedding_, "pca"))
+    command = [str(Path(sys.executable).with_name("sdne")), "mine.sdne", "--headless", "--port"]
+    with Server(command, tmp_path, os.environ | {"TMPDIR": str(tmp_path)}) as server:
+        visit = visitors(server).open()
+        assert visit.finished() == f"{layout.kl:.3f}"
+
+        visit.open(ENDLESS)
+        expect(visit.page.locator(".transport-status")).to_contain_text("Epoch")
+        for worker in server.family[1:]:
+            worker.kill()
+        expect(visit.page.get_by_role("alert")).to_contain_text("worker process ended")
+        visit.button("Try again").click()
+        expect(visit.page.locator(".transport-status")).to_contain_text("Epoch")
+
+        family = server.family
+        os.killpg(server.process.pid, signal.SIGINT)
+        assert psutil.wait_procs(family, timeout=60)[1] == []
+        assert not list(tmp_path.glob("sdne-*"))
