@@ -20,7 +20,9 @@ def table() -> str:
                 continue
             seconds, model = timed(METHODS[method].build(settings).fit, graph(name))
             f1 = micro_f1(model, name, 0)
-            text = at_least(f1, _FAIR[name]) if method == "deepwalk" and name in _FAIR else f"{f1:.3f}"
+            text = (
+                at_least(f1, _FAIR[name]) if method == "deepwalk" and name in _FAIR else f"{f1:.3f}"
+            )
             row.append(f"{text}, {seconds:.1f} s")
         rows.append(row)
     return markdown(["Micro-F1, seconds", *_GRAPHS], rows)

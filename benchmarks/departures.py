@@ -32,7 +32,9 @@ def table() -> str:
     for title, settings in _VARIANTS.items():
         row: list[Any] = [title]
         for name in _GRAPHS:
-            fits = [timed(SDNE(**settings | {"random_state": seed}).fit, graph(name)) for seed in SEEDS]
+            fits = [
+                timed(SDNE(**settings | {"random_state": seed}).fit, graph(name)) for seed in SEEDS
+            ]
             row.append(fmean(micro_f1(model, name, seed) for seed, (_, model) in enumerate(fits)))
             row.append(fmean(decoder_map(model, name) for _, model in fits))
         rows.append([*row, f"{fmean(seconds for seconds, _ in fits):.1f}"])

@@ -155,7 +155,8 @@ class Visit:
         """Waits for a finished map with all of its scores, and gives its KL."""
         return self.page.wait_for_function(
             f"""old => {{
-              const kl = document.querySelector("[data-score=kl] .score-value")?.textContent ?? "none";
+              const card = document.querySelector("[data-score=kl] .score-value");
+              const kl = card?.textContent ?? "none";
               const pending = document.querySelector(".score.stale");
               return document.querySelector("{_FINISHED}") && !pending && kl !== old && kl;
             }}""",

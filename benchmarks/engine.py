@@ -21,5 +21,12 @@ def table() -> str:
         more = "over " * (reached < quality)
         ratio = at_least(theirs / ours, target, ".1f") if target else f"{theirs / ours:.1f}"
         rows.append([name, quality, f"{ours:.2f}", f"{more}{theirs:.1f}", reached, more + ratio])
-    headings = ["Graph", "Decoder MAP", "Our seconds", "Dense seconds", "Dense MAP by then", "Ratio (target)"]
+    headings = [
+        "Graph",
+        "Decoder MAP",
+        "Our seconds",
+        "Dense seconds",
+        "Dense MAP by then",
+        "Ratio (target)",
+    ]
     return markdown(headings, rows)

@@ -30,26 +30,58 @@ def _tsne_row(name: str, target: float) -> list[Any]:
     peers = [timed(openTSNE.TSNE(n_jobs=-1, random_state=0).fit, points)]
     if len(points) <= _SCIKIT_LEARN_UP_TO:
         peers.append(timed(TSNE(n_jobs=-1, random_state=0).fit_transform, points))
-    kl, *their_kls = (Divergence(joint, np.array(c, np.float32)).at() for c in (layout.coords, *(c for _, c in peers)))
-    cells = [f"{seconds:.1f} s, {their:.3f}" for (seconds, _), their in zip(peers, their_kls, strict=True)]
+    kl, *their_kls = (
+        Divergence(joint, np.array(c, np.float32)).at()
+        for c in (layout.coords, *(c for _, c in peers))
+    )
+    cells = [
+        f"{seconds:.1f} s, {their:.3f}"
+        for (seconds, _), their in zip(peers, their_kls, strict=True)
+    ]
     ratio = at_least(min(seconds for seconds, _ in peers) / ours, target, ".1f")
-    return [name, f"{len(points):,}", f"{ours:.2f} s, {kl:.3f}", *[*cells, "not run"][:2], ratio, at_most(kl / min(their_kls), 1.02, ".3f")]
+    return [
+        name,
+        f"{len(points):,}",
+        f"{ours:.2f} s, {kl:.3f}",
+        *[*cells, "not run"][:2],
+        ratio,
+        at_most(kl / min(their_kls), 1.02, ".3f"),
+    ]
 
 
 def _umap_row(name: str) -> list[Any]:
     points = _embedding(name)
     project(points, "umap"), UMAP(n_epochs=11).fit(points)
-    (ours, layout), (theirs, coords) = timed(project, points, "umap"), timed(UMAP().fit_transform, points)
+    (ours, layout), (theirs, coords) = (
+        timed(project, points, "umap"),
+        timed(UMAP().fit_transform, points),
+    )
     kept = shared_neighbours(layout.neighbours, map_neighbours(coords)).mean()
-    return [name, f"{ours:.2f} s, {layout.preservation:.3f}", f"{theirs:.2f} s, {kept:.3f}", at_least(theirs / ours, 2, ".1f")]
+    return [
+        name,
+        f"{ours:.2f} s, {layout.preservation:.3f}",
+        f"{theirs:.2f} s, {kept:.3f}",
+        at_least(theirs / ours, 2, ".1f"),
+    ]
 
 
 def table() -> str:
     warm = _embedding("email")
     project(warm), openTSNE.TSNE(n_jobs=-1, n_iter=1).fit(warm)
     tsne = markdown(
-        ["t-SNE: seconds, KL", "Points", "Ours", "openTSNE", "scikit-learn", "Speed-up (target)", "KL over the lower (target)"],
+        [
+            "t-SNE: seconds, KL",
+            "Points",
+            "Ours",
+            "openTSNE",
+            "scikit-learn",
+            "Speed-up (target)",
+            "KL over the lower (target)",
+        ],
         [_tsne_row(name, target) for name, target in _TSNE_TARGETS.items()],
     )
-    umap = markdown(["UMAP: seconds, neighbours kept", "Ours", "`UMAP()`", "Speed-up (target)"], map(_umap_row, _UMAP_GRAPHS))
+    umap = markdown(
+        ["UMAP: seconds, neighbours kept", "Ours", "`UMAP()`", "Speed-up (target)"],
+        map(_umap_row, _UMAP_GRAPHS),
+    )
     return f"{tsne}\n\n{umap}"

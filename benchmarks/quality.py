@@ -44,7 +44,11 @@ def table() -> str:
                 fmean(score(model, name, model.random_state) for model in models)
                 for models in (start, trained)
             )
-            rows.append([name, title, before, at_least(after, targets[name]) if name in targets else after])
-    before, after = (fmean(link_precision("links", seed, **e) for seed in SEEDS) for e in ({"epochs": 0}, {}))
+            rows.append(
+                [name, title, before, at_least(after, targets[name]) if name in targets else after]
+            )
+    before, after = (
+        fmean(link_precision("links", seed, **e) for seed in SEEDS) for e in ({"epochs": 0}, {})
+    )
     rows.append(["grqc", 'link precision@500, "links" preset', before, at_least(after, 0.91)])
     return markdown(["Graph", "Score", "Epoch 0", "Trained (target)"], rows)

@@ -23,7 +23,9 @@ def _train(name: str) -> tuple[float, float, float]:
 
 
 def table() -> str:
-    small, large, web = (in_own_process(_train, name) for name in ("planted:10000", "planted:100000", "notredame"))
+    small, large, web = (
+        in_own_process(_train, name) for name in ("planted:10000", "planted:100000", "notredame")
+    )
     seconds, memory = in_own_process(_read)
     rows = [
         ["Seconds an epoch, 10,000 nodes of mean degree 8", small[1]],

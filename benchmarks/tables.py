@@ -62,6 +62,8 @@ def at_most(value: float, target: float, style: str = ".2f") -> str:
 
 def markdown(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     def line(cells: Sequence[Any]) -> str:
-        return "| " + " | ".join(f"{c:.3f}" if isinstance(c, float) else str(c) for c in cells) + " |"
+        return (
+            "| " + " | ".join(f"{c:.3f}" if isinstance(c, float) else str(c) for c in cells) + " |"
+        )
 
     return "\n".join(map(line, [headings, ["---"] * len(headings), *rows]))

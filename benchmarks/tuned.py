@@ -38,7 +38,9 @@ def _blog_f1(share: float) -> Trial:
         nodes = shuffled_labelled(labels, seed)
         training, test = np.split(nodes, [round(share * len(nodes))])
         inner = np.split(training, [round(0.7 * len(training))])
-        return held_out_f1(points, labels, *inner)[0][0], held_out_f1(points, labels, training, test)[0][0]
+        return held_out_f1(points, labels, *inner)[0][0], held_out_f1(
+            points, labels, training, test
+        )[0][0]
 
     return trial
 
@@ -47,7 +49,9 @@ def _reconstruction(name: str, scorer: str) -> Trial:
     def trial(candidate: str, seed: int) -> tuple[float, float]:
         rows = np.random.default_rng(seed).permutation(np.flatnonzero(graph(name).degrees))
         scores = getattr(_fit(name, candidate, seed), scorer)
-        validation, test = (reconstruction_map(scores, graph(name), half) for half in np.array_split(rows, 2))
+        validation, test = (
+            reconstruction_map(scores, graph(name), half) for half in np.array_split(rows, 2)
+        )
         return validation, test
 
     return trial
@@ -58,7 +62,9 @@ def _links(candidate: str, seed: int) -> tuple[float, float]:
     model = SDNE.preset("links", random_state=seed, **_values(candidate)).fit(training)
     # The test links count as misses here, so this precision is about half of the test's.
     precision = score_links(model.link_scores, training, validation).precision
-    return (precision[500] + precision[1000]) / 2, link_precision("links", seed, **_values(candidate))
+    return (precision[500] + precision[1000]) / 2, link_precision(
+        "links", seed, **_values(candidate)
+    )
 
 
 @cache
@@ -69,8 +75,12 @@ def _news_map(candidate: str, seed: int) -> Any:
 def _news(candidate: str, seed: int) -> tuple[float, float]:
     labels = graph("newsgroups").labels
     first = np.random.default_rng(seed).random(len(labels.counts)) < 0.5
-    halves = (Labels(labels.names, sp.diags(half * 1.0) @ labels.membership) for half in (first, ~first))
-    validation, test = (neighbour_accuracy(_news_map(candidate, seed).coords, half) or 0 for half in halves)
+    halves = (
+        Labels(labels.names, sp.diags(half * 1.0) @ labels.membership) for half in (first, ~first)
+    )
+    validation, test = (
+        neighbour_accuracy(_news_map(candidate, seed).coords, half) or 0 for half in halves
+    )
     return validation, test
 
 
@@ -88,7 +98,12 @@ def table() -> str:
     blog = ("alpha=1", "alpha=0.1 nu=20", "alpha=0.3 nu=40 dimension=256")
     sharp = ("alpha=1", "alpha=0.02 beta=4 nu=0.5 epochs=100")
     near = ("alpha=1", "alpha=5 nu=0.5 epochs=60", "alpha=0.2 nu=0.5 epochs=60")
-    links = ("epochs=30", "epochs=60 init=random", "alpha=0.05 beta=2 epochs=60", "dimension=256 epochs=60")
+    links = (
+        "epochs=30",
+        "epochs=60 init=random",
+        "alpha=0.05 beta=2 epochs=60",
+        "dimension=256 epochs=60",
+    )
     news = ("alpha=1", "alpha=10", "alpha=1 nu=100", "alpha=100")
     experiments = [
         ("BlogCatalog micro-F1, 50% for training", _blog_f1(0.5), blog, 0.418),

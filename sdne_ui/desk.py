@@ -48,16 +48,15 @@ class Desk:
     links: bool = False
     panel: str = "Losses"
     keep_training: bool = False
-    picked: Picked = field(default_factory=Picked)
     compared: list[PastRun] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    _picked: tuple[Load, Picked] | None = None
 
     @property
     def choices(self) -> dict[str, GraphSource]:
         """The visitor's own graphs, then the datasets, by their keys."""
-        own = {
-            key: source for key, source in visitor().graphs.items() if source.hyper == self.hyper
-        }
+        graphs = list(visitor().graphs.items())
+        own = {key: source for key, source in graphs if source.hyper == self.hyper}
         return own | {
             name: GraphSource(dataset=name, hyper=self.hyper)
             for name, card in DATASETS.items()
@@ -74,10 +73,17 @@ class Desk:
     def draw(self) -> Draw:
         return Draw(Train(self.load, self.settings), self.map_settings.relevant())
 
+    @property
+    def picked(self) -> Picked:
+        """Rows mean nothing in another graph, or in another reading of the same file."""
+        if self._picked is None or self._picked[0] != self.load:
+            self._picked = (self.load, Picked())
+        return self._picked[1]
+
     def choose(self, dataset: str) -> None:
         kind = DATASETS[dataset].settings_type if dataset in DATASETS else None
         self.dataset, self.generator = dataset, kind() if kind else None
-        self.colour, self.picked, self.problems = "", Picked(), []
+        self.colour, self.problems = "", []
         if not self.hyper:
             self.settings = replace(self.settings, changes=())
 
@@ -108,8 +114,6 @@ class Desk:
                 self._change_sdne(name, value)
             else:
                 setattr(self, group, replace(getattr(self, group), **{name: value}))
-            if group == "generator":
-                self.picked = Picked()
         except InputError as error:
             self.problems.append(str(error))
 

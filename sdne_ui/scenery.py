@@ -9,6 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from sdne_core.colouring import GREY, RAMP, Classes, Colouring, class_style
+from sdne_core.graph import cell_text
 from sdne_core.jobs.requests import Loaded
 from sdne_ui.components import deposit, pack
 
@@ -54,6 +55,8 @@ def _nodes(loaded: Loaded) -> tuple[str, dict[str, Any]]:
         {
             "ids": graph.node_ids,
             "names": graph.names if graph.name_column else None,
+            "label": graph.class_column,
+            "labels": graph.class_column and list(map(cell_text, graph.nodes[graph.class_column])),
             "degrees": pack(graph.degrees, np.uint32),
             "sample": None if loaded.sample is None else pack(loaded.sample, np.uint32),
         }

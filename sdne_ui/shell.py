@@ -17,7 +17,9 @@ def run_app(folder: Path) -> None:
     st.session_state[_IN_APP] = folder
     st.set_page_config("SDNE Explorer", str(components.STATIC / "icon.svg"), layout="wide")
     # The home page has no path of its own, but people will try /explore.
-    alias = st.Page(lambda: go_to(PAGES[0], dict(st.query_params)), url_path=PAGES[0], visibility="hidden")
+    alias = st.Page(
+        lambda: go_to(PAGES[0], dict(st.query_params)), url_path=PAGES[0], visibility="hidden"
+    )
     page = st.navigation([*map(_page, PAGES), alias], position="top")
     st.logo(str(components.STATIC / "logo.svg"), size="medium")
     colours = "".join(f"--{term}:{colour};" for term, colour in TERM_COLOURS.items())

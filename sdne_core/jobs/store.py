@@ -12,7 +12,7 @@ from typing import Any
 from sdne_core.errors import InputError
 from sdne_core.io.atomic import replacing
 
-_MOST_BYTES = 2 * 10**9
+_MOST_BYTES = 10**9
 
 
 class Store:
@@ -38,7 +38,9 @@ class Store:
 
     def _evict(self, keep: str) -> None:
         files = [(entry.stat(), entry) for entry in os.scandir(self._folder)]
-        excess = sum(stat.st_size for stat, _ in files) - _MOST_BYTES
+        sizes = [stat.st_size for stat, _ in files]
+        # However large a run is, its epoch 0 and its embedding fit beside it.
+        excess = sum(sizes) - max(_MOST_BYTES, 2.9 * max(sizes, default=0))
         for stat, entry in sorted(files, key=lambda file: file[0].st_mtime):
             if excess > 0 and entry.name != keep:
                 Path(entry).unlink()

@@ -54,7 +54,7 @@ export class Legend {
 
   describe(row) {
     const colours = this.colours;
-    if (!colours || colours.title === "Degree") return "";
+    if (!colours) return "";
     if (colours.ramp) return `${colours.title} ${Number(colours.values[row].toPrecision(3))}`;
     const names = this.classesOf(row).map((code) => colours.classes[code][0]);
     return names.length ? `${colours.title}: ${names.join(", ")}` : "";

@@ -174,11 +174,12 @@ export class NodeMap {
     const found = point ? this.nodesAt(point) : [];
     this.tip.replaceChildren();
     for (const row of found.slice(0, 6)) {
-      const { ids, names, degrees } = this.nodes;
+      const { ids, names, label, labels, degrees } = this.nodes;
       const line = element("div", "", this.tip);
       element("b", "", line, (names ?? ids)[row]);
       const id = names && names[row] !== ids[row] ? `id ${ids[row]}` : "";
-      const facts = [id, this.legend.describe(row), `degree ${degrees[row]}`];
+      const colour = [label, "Degree"].includes(this.legend.colours?.title) ? "" : this.legend.describe(row);
+      const facts = [id, labels?.[row] && `${label}: ${labels[row]}`, colour, `degree ${degrees[row]}`];
       element("span", "", line, ` ${facts.filter(Boolean).join(" · ")}`);
     }
     if (found.length > 6) element("div", "", this.tip, `and ${found.length - 6} more: click to list them`);

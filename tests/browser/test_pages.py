@@ -20,7 +20,8 @@ def test_a_comparison_links_its_maps_and_restores_a_run(visit):
     page.mouse.click(*visit.point(5, map_number=2))
     page.wait_for_function(
         """() => {
-          const rows = [...document.querySelectorAll(".node-map")].map((m) => m.map.data.focus?.row);
+          const maps = [...document.querySelectorAll(".node-map")];
+          const rows = maps.map((each) => each.map.data.focus?.row);
           return rows.length === 3 && rows[0] !== undefined && new Set(rows).size === 1;
         }"""
     )

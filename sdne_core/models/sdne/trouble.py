@@ -29,6 +29,9 @@ def find_trouble(step: Step, start: Step, beta: float, target: sp.csr_matrix) ->
 
 def _loss_of_a_point(target: sp.csr_matrix, beta: float) -> float:
     """The least L2nd of a decoder that gives every node the same row."""
-    links, sums = np.diff(target.indptr), beta**2 * np.asarray(target.sum(axis=1, dtype=float))[:, 0]
+    links, sums = (
+        np.diff(target.indptr),
+        beta**2 * np.asarray(target.sum(axis=1, dtype=float))[:, 0],
+    )
     weights = beta**2 * links + len(links) - links
     return float(beta**2 * np.square(target.data, dtype=float).sum() - (sums**2 / weights).sum())
