@@ -20,7 +20,7 @@ _MORE_MOVES = 21
 # The seed differs by visitor, and each walks over α and ν, so no setting is ever used twice.
 _POSITIONS = [
     (symbol, value)
-    for nu in ("2", "10", "1", "20", "0.5", "50")
+    for nu in ("1", "10", "0.3", "30", "0.1", "100")
     for symbol, value in [("ν", nu)]
     + [("α", a) for a in ("0.05", "0.1", "0.2", "0.5", "2", "5", "10", "20")]
 ]

@@ -96,8 +96,12 @@ def _choose(trial: Trial, candidates: Iterable[str]) -> tuple[list[str], float]:
 
 def table() -> str:
     blog = ("alpha=1", "alpha=0.1 nu=20", "alpha=0.3 nu=40 dimension=256")
-    sharp = ("alpha=1", "alpha=0.02 beta=4 nu=0.5 epochs=100")
-    near = ("alpha=1", "alpha=5 nu=0.5 epochs=60", "alpha=0.2 nu=0.5 epochs=60")
+    sharp = ("alpha=1", "alpha=0.02 beta=4 nu=0.5 epochs=100 learning_rate=0.04")
+    near = (
+        "alpha=1",
+        "alpha=3 nu=0.5 self_loops=true",
+        "alpha=0.2 nu=0.5 epochs=60 self_loops=true",
+    )
     links = (
         "epochs=30",
         "epochs=60 init=random",

@@ -52,7 +52,7 @@ LESSONS = (
         question="Raise α to 3. The links shorten, and the two colours mix. Which map would you "
         "use to tell women from events, and which to find a woman's circle?",
         dataset="davis",
-        settings=SDNESettings(alpha=0, beta=5, nu=1, epochs=80, init="random", self_loops=False),
+        settings=SDNESettings(alpha=0, beta=5, nu=1, epochs=80, init="random"),
         map_settings=_PCA,
         controls=(Control("settings", "alpha", "α", (0, 0.1, 0.3, 1, 3, 10), "first"),),
         scores=("accuracy", "map"),
@@ -86,7 +86,7 @@ LESSONS = (
         "try 300, where the embedding collapses.",
         dataset="planted",
         generator=PlantedSettings(size=600, mixing=0.4),
-        settings=SDNESettings(alpha=0, init="random"),
+        settings=SDNESettings(alpha=0, init="random", learning_rate=0.04),
         controls=(Control("settings", "alpha", "α", (0, 0.3, 1, 3, 10, 30, 100, 300), "first"),),
         scores=("map", "accuracy", "spread"),
     ),
@@ -100,7 +100,7 @@ LESSONS = (
         "would your own task need?",
         dataset="planted",
         generator=PlantedSettings(size=600, mixing=0.4),
-        settings=SDNESettings(nu=0, dimension=32, depth=1, init="random"),
+        settings=SDNESettings(nu=0, dimension=32, depth=1, init="random", learning_rate=0.04),
         controls=(
             Control("settings", "nu", "ν", (0, 2, 8, 30, 120, 500), "decay"),
             Control("settings", "depth", "Layers", (1, 2, 3)),

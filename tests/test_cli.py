@@ -70,7 +70,7 @@ def test_embed_writes_everything_and_overwrites_nothing_unasked(folder, capsys):
         (
             "my edges.csv",
             {"nodes": "nodes.csv", "reading": ReadSettings(weight="none", largest_component=True)},
-            SDNESettings(alpha=0, layers=(9, 4), self_loops=False, random_state=5).changed_at(
+            SDNESettings(alpha=0, layers=(9, 4), normalise_rows=False, random_state=5).changed_at(
                 3, 8, nu=1
             ),
         ),

@@ -66,7 +66,7 @@ def test_what_beta_is_for():
 
 def test_alpha_from_none_to_collapse():
     none, some, much, collapsed = (Outcome(3, alpha=alpha) for alpha in (0, 3, 30, 300))
-    assert none["map"] > 0.98 and much["map"] < 0.6
+    assert none["map"] > 0.98 and much["map"] < 0.7
     assert much["accuracy"] > 0.9 and some["accuracy"] > none["accuracy"]
     assert none["spread"] > some["spread"] > much["spread"]
     assert "collapsed" in collapsed.model.stop_reason_

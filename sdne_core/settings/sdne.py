@@ -68,12 +68,12 @@ class SDNESettings(NetworkSettings):
         stops=(1, 1.5, 2, 3, 5, 8, 12, 20, 30, 50, 100),
     )
     nu: float = setting(
-        5.0,
+        3.0,
         "ν",
         "Weight decay: how hard all weights are pulled towards zero.",
         low=0,
         high=1e6,
-        stops=(0, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500),
+        stops=(0, 0.1, 0.3, 1, 3, 10, 30, 100, 200, 400),
     )
     layers: tuple[int, ...] | None = setting(
         None,
@@ -100,7 +100,7 @@ class SDNESettings(NetworkSettings):
         high=_DEEPEST,
         unset="auto",
     )
-    epochs: int = setting(30, "Epochs", "Passes over all nodes.", low=0, high=10_000)
+    epochs: int = setting(36, "Epochs", "Passes over all nodes.", low=0, high=10_000)
     batch_size: int | None = setting(
         None,
         "Batch size",
@@ -114,7 +114,7 @@ class SDNESettings(NetworkSettings):
         "adam", "Optimiser", "Adam, or SGD with momentum as in the paper.", choices=("adam", "sgd")
     )
     learning_rate: float = setting(
-        0.03,
+        0.02,
         "Learning rate",
         "Size of a step. It falls to zero towards the end of training.",
         low=1e-6,
@@ -130,7 +130,7 @@ class SDNESettings(NetworkSettings):
         choices=("diffusion", "random", "dbn"),
     )
     self_loops: bool = setting(
-        True, "Self-loops", "Count each node among its own neighbours, in input and target."
+        False, "Self-loops", "Count each node among its own neighbours, in input and target."
     )
     normalise_rows: bool = setting(
         True, "Normalise rows", "Even out the input, so that hubs do not dominate it."
@@ -182,17 +182,16 @@ class SDNESettings(NetworkSettings):
 
 PRESETS: dict[str, SDNESettings] = {
     "default": SDNESettings(),
-    "links": SDNESettings(alpha=0.02, beta=3, nu=0.5),
+    "links": SDNESettings(alpha=0.02, beta=3, nu=0.5, learning_rate=0.03, self_loops=True),
     "paper": SDNESettings(
-        alpha=2,
+        alpha=0.3,
         beta=15,
-        nu=0.5,
+        nu=0.2,
         layers=(500, 100),
         epochs=150,
         optimiser="sgd",
         activation="sigmoid",
         init="dbn",
-        self_loops=False,
         normalise_rows=False,
     ),
 }

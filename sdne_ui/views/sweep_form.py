@@ -20,7 +20,7 @@ from sdne_ui.views.sweeping import Plan
 _USUAL_VALUES = {
     "alpha": "0, 1, 10, 50",
     "beta": "2, 5, 12, 30",
-    "nu": "0, 5, 30, 200",
+    "nu": "0, 3, 30, 200",
     "dimension": "2, 8, 32, 128",
     "depth": "1, 2, 3",
 }

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from sdne_core import DHNE, Hypergraph, InputError, load_dataset
+from sdne_core.evaluation.contrasts import CONTRASTS, PUBLISHED
 from sdne_core.evaluation.hyperedges import (
-    CONTRASTS,
-    PUBLISHED,
     protocol_negatives,
     score_contrast,
     score_hyperedges,

@@ -153,7 +153,7 @@ def test_trouble_ends_on_the_last_good_state(planted, settings, advice):
         {"activation": "relu"},
         {"optimiser": "sgd"},
         {"batch_size": 200},
-        {"self_loops": False},
+        {"self_loops": True},
         {"normalise_rows": False},
     ],
 )
@@ -163,7 +163,7 @@ def test_every_option_trains(planted, settings):
 
 
 def test_the_paper_preset_pretrains_and_then_trains(planted):
-    model = SDNE.preset("paper", epochs=60).fit(planted)
+    model = SDNE.preset("paper").fit(planted)
     for phase in ("RBM 1", "RBM 2"):
         errors = [step.losses["RBM error"] for step in model.history_ if step.phase == phase]
         assert errors[-1] < 0.97 * errors[0]
@@ -186,9 +186,10 @@ def test_link_scores_are_symmetric_and_find_hidden_links():
     assert score_links(model.link_scores, training, hidden).auc > 0.97
 
 
-def test_new_nodes_land_in_their_community(planted):
+@pytest.mark.parametrize("self_loops", [False, True])
+def test_new_nodes_land_in_their_community(planted, self_loops):
     old, new = np.arange(600)[np.arange(600) % 10 > 0], np.arange(0, 600, 10)
-    model = SDNE().fit(planted.subgraph(old))
+    model = SDNE(self_loops=self_loops).fit(planted.subgraph(old))
     vectors = model.transform(planted.adjacency[new][:, old])
     nearest = (vectors @ normalise(model.embedding_).T).argmax(axis=1)
     classes = planted.labels.primary
@@ -199,7 +200,7 @@ def test_new_nodes_land_in_their_community(planted):
 
 
 def test_without_self_loops_transform_gives_the_embedding_back(planted):
-    model = SDNE(self_loops=False, epochs=5).fit(planted)
+    model = SDNE(epochs=5).fit(planted)
     np.testing.assert_allclose(
         model.transform(planted.adjacency[:9]), model.embedding_[:9], atol=1e-5
     )
@@ -224,3 +225,18 @@ class TestTheSlidersMatter:
 
     def test_training_beats_epoch_zero(self):
         assert scores(self.graph)["map"] > scores(self.graph, epochs=0)["map"] + 0.5
+
+
+def test_light_links_count_beside_one_heavy_link():
+    graph = load_dataset("planted", size=400)
+    adjacency = graph.adjacency.tolil()
+    first, second = 0, adjacency.rows[0][0]
+    adjacency[first, second] = adjacency[second, first] = 1e4
+    assert quick_scores(SDNE().fit(adjacency), graph)["map"] > 0.85
+
+
+def test_communities_that_only_the_weights_show_are_found():
+    groups = np.arange(90) % 3
+    noise = np.random.default_rng(0).uniform(0.5, 1.5, (90, 90))
+    embedding = SDNE().fit_transform(noise * np.where(groups[:, None] == groups, 5, 1))
+    assert (groups[project(embedding).neighbours] == groups[:, None]).mean() > 0.95

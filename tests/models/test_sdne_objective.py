@@ -19,13 +19,14 @@ def awkward_graph(n=40):
 
 
 def dense_terms(adjacency, weights, settings, beta):
-    links = torch.tensor(adjacency.toarray() / adjacency.max())
-    target = links + torch.eye(len(links)) * settings["self_loops"]
-    rows = target
+    raw = torch.tensor(adjacency.toarray() / adjacency.max())
+    links = raw ** (np.log(0.6) / np.log(np.median(raw[raw > 0])))
+    identity = torch.eye(len(links)) * settings["self_loops"]
+    target, rows = links + identity, raw + identity
     if settings["normalise_rows"]:
         degrees = (links > 0).sum(1)
-        loops = torch.where(degrees > 0, links.sum(1) / degrees.clamp(min=1), 1)
-        rows = torch.nn.functional.normalize(links + torch.diag(loops) * settings["self_loops"])
+        loops = torch.where(degrees > 0, raw.sum(1) / degrees.clamp(min=1), 1)
+        rows = torch.nn.functional.normalize(raw + torch.diag(loops) * settings["self_loops"])
     unit = UNITS[settings["activation"]]
     centre = 0.5 * (settings["activation"] == "sigmoid")
     depth = len(settings["layers"])

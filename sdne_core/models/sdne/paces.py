@@ -4,11 +4,11 @@ from sdne_core.models.sdne.autoencoder import Autoencoder
 from sdne_core.settings.sdne import Stage
 
 # A hub's gradient is as many times larger as it has links. SGD's steps are clipped to this pace.
-SGD_LIMIT = 0.5
+SGD_LIMIT = 0.75
 _FALLING_SHARE = 0.75
 # The output layer starts at zero and has far to go, and its biases further still.
-_OUTPUT_MATRIX, _OUTPUT_BIAS, _INNER = 5.0, 16.0, 0.1
-_SGD_PER_NODE, _SGD_INNER = 7.0, 60.0
+_OUTPUT_MATRIX, _OUTPUT_BIAS, _INNER = 6.0, 18.0, 0.1
+_SGD_PER_NODE, _SGD_INNER = 12.0, 90.0
 
 
 def schedule(stage: Stage, epoch: int) -> float:

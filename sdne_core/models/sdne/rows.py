@@ -5,25 +5,32 @@ import scipy.sparse as sp
 
 from sdne_core.errors import InputError
 
+_TYPICAL_LINK = 0.6
+
 
 class Rows:
-    """`links` are the weights scaled into (0, 1], and `target` adds any self-loops.
+    """`links` are the weights brought into (0, 1], and `target` adds any self-loops.
 
-    `input` is the target again, or its rows at unit length. `walk` averages over neighbours.
+    `input` is the weights over the largest, at unit length if normalised. `walk` averages over
+    neighbours.
     """
 
     def __init__(self, adjacency: sp.csr_matrix, self_loops: bool, normalise: bool) -> None:
         self._self_loops, self._normalise = self_loops, normalise
         self._heaviest = adjacency.data.max()
-        self.links = _scaled(adjacency, self._heaviest)
-        n = adjacency.shape[0]
-        self.target = self.links + sp.identity(n, np.float32, "csr") if self_loops else self.links
+        weights = _scaled(adjacency, self._heaviest)
+        # Beside one heavy link all others would look like zeros, and the decoder would ignore
+        # them. A root lifts the median link clear of zero, and keeps the order.
+        median = min(float(np.median(weights.data)), _TYPICAL_LINK)
+        self.links = weights.power(np.log(_TYPICAL_LINK) / np.log(median)).astype(np.float32)
+        loops = sp.identity(adjacency.shape[0], np.float32, "csr") * self_loops
+        self.target = self.links + loops
         # Here a node's link to itself weighs like its other links, lest it drown light ones.
-        looped = self.links + sp.diags(_mean_weights(self.links))
+        looped = weights + sp.diags(_mean_weights(weights))
         self.walk = sp.diags(1 / _row_sums(looped)) @ looped
-        self.input = self.target
+        self.input = weights + loops
         if normalise:
-            rows = looped if self_loops else self.links
+            rows = looped if self_loops else weights
             self.input = sp.diags(1 / _lengths(rows)) @ rows
 
     def input_for_new(self, links: sp.spmatrix | np.ndarray) -> sp.csr_matrix:

@@ -16,9 +16,9 @@ from sdne_core.steps import DIFFUSION, Step
 _ROUNDS = 8
 _HOPS_PER_ROUND = 2
 # Whitening by this power after each round stops a few slow directions from swallowing the rest.
-_WHITENING = 0.7
-_LAST_WHITENING = 0.1
-_FIRST_LAYER_SPREAD = 0.3
+_WHITENING = 0.62
+_LAST_WHITENING = 0.15
+_FIRST_LAYER_SPREAD = 0.25
 
 
 def gaussian(shape: tuple[int, ...], random: np.random.Generator, like: Tensor) -> Tensor:

@@ -6,9 +6,7 @@ import scipy.sparse as sp
 from sdne_core.steps import Step
 
 _DIVERGED = 50
-# The optimiser's jitter keeps a collapsed embedding from reaching zero. So it also counts as
-# collapsed once it is small and the decoder does hardly better than if it were a point.
-_VANISHED, _SMALL, _HARDLY_BETTER = 0.03, 0.2, 0.93
+_VANISHED, _SMALL = 0.03, 0.4
 
 
 def find_trouble(step: Step, start: Step, beta: float, target: sp.csr_matrix) -> str | None:
@@ -19,12 +17,18 @@ def find_trouble(step: Step, start: Step, beta: float, target: sp.csr_matrix) ->
     if start.measures["spread"] < 1e-4:
         return None
     left = step.measures["spread"] / start.measures["spread"]
-    if left < _VANISHED or (
-        left < _SMALL and step.losses["L2nd"] > _HARDLY_BETTER * _loss_of_a_point(target, beta)
-    ):
+    if left < _VANISHED or (left < _SMALL and _no_better_than_a_point(step, beta, target)):
         control = "α" if at_start["L1st"] > at_start["Lreg"] else "ν"
         return f"The embedding collapsed towards a point. Lower {control}, or raise β."
     return None
+
+
+def _no_better_than_a_point(step: Step, beta: float, target: sp.csr_matrix) -> bool:
+    """Bounded steps keep a collapsing embedding from reaching zero, so its losses must tell."""
+    point = _loss_of_a_point(target, beta)
+    return step.losses["L2nd"] > 0.96 * point or (
+        step.epoch == step.epochs and step.total > 2 * point
+    )
 
 
 def _loss_of_a_point(target: sp.csr_matrix, beta: float) -> float:
