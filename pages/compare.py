@@ -8,13 +8,11 @@ from sdne_ui.shell import require_app
 from sdne_ui.views.colours import ColourChoice
 from sdne_ui.views.comparison import Comparison
 from sdne_ui.views.history import add_runs, choose_runs, history_table
-from sdne_ui.views.sidebar import open_graph, pick_graph
+from sdne_ui.views.sidebar import pick_and_open_graph
 
 require_app(__file__)
 mine = desk()
-pick_graph(mine)
-mine.write_url()
-loaded = open_graph(mine)
+loaded = pick_and_open_graph(mine)
 colours = ColourChoice(mine, loaded)
 runs = choose_runs(mine)
 with st.sidebar:

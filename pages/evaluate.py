@@ -7,13 +7,11 @@ from sdne_ui.shell import require_app
 from sdne_ui.text import notice
 from sdne_ui.views.evaluating import EvaluationView
 from sdne_ui.views.evaluation_form import evaluation_form, protocol_controls
-from sdne_ui.views.sidebar import open_graph, pick_graph
+from sdne_ui.views.sidebar import pick_and_open_graph
 
 require_app(__file__)
 mine = desk()
-pick_graph(mine)
-mine.write_url()
-loaded = open_graph(mine)
+loaded = pick_and_open_graph(mine)
 with st.sidebar:
     evaluation = evaluation_form(mine, loaded)
     view = EvaluationView(evaluation, mine)

@@ -7,15 +7,13 @@ from sdne_ui.server import hold
 from sdne_ui.shell import require_app
 from sdne_ui.text import notice
 from sdne_ui.views.colours import ColourChoice
-from sdne_ui.views.sidebar import open_graph, pick_graph
+from sdne_ui.views.sidebar import pick_and_open_graph
 from sdne_ui.views.sweep_form import sweep_form
 from sdne_ui.views.sweeping import SweepView
 
 require_app(__file__)
 mine = desk()
-pick_graph(mine)
-mine.write_url()
-loaded = open_graph(mine)
+loaded = pick_and_open_graph(mine)
 with st.sidebar:
     plan = sweep_form(mine, loaded)
 

@@ -135,9 +135,8 @@ class Follower:
         return self._result(self.draw) if self.at_end else None
 
     @property
-    def warnings(self) -> list[str]:
-        reason = self._result(self.train).stop_reason if self.at_end else None
-        return [*filter(None, [reason]), *(self.layout.notes if self.layout else ())]
+    def stop_reason(self) -> str | None:
+        return self._result(self.train).stop_reason if self.at_end else None
 
     @property
     def scores(self) -> dict[str, float]:

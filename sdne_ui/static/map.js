@@ -1,7 +1,8 @@
 // The map, on a 2-D canvas: the one way that stays smooth at 100,000 points and without a GPU.
 //
 // Data: `coords` (int16 pairs), the names of the `nodes`, `colours` and `links` assets, and
-// optionally `focus` {row, links}, `region` (uint32 rows), `ghost` {links, near, weights}, `legend`.
+// optionally `focus` {row, links}, `region` (uint32 rows), `ghost` {links, near, weights},
+// `note` and `legend`.
 import { arrivals, assetNamed } from "./assets.js";
 import { element, iconButton, themeOf, unpack } from "./dom.js";
 import { encloses, listen } from "./gestures.js";
@@ -58,8 +59,9 @@ export class NodeMap {
     this.legend.root.hidden = data.legend === false;
     this.links = assetNamed(data.links);
     const shown = this.links ? this.links.pairs.length / 2 : 0;
-    this.note.textContent =
-      shown < this.links?.all ? `${shown.toLocaleString()} of ${this.links.all.toLocaleString()} links, at random` : "";
+    const [some, all] = [shown, this.links?.all].map((count) => count?.toLocaleString());
+    const sampled = shown < this.links?.all ? `${some} of ${all} links, at random.` : "";
+    this.note.textContent = [data.note, sampled].filter(Boolean).join(" ");
     if (data.region !== this.packedRegion) {
       this.packedRegion = data.region;
       this.region = data.region && new Set(unpack(data.region, Uint32Array));
@@ -117,7 +119,7 @@ export class NodeMap {
       i & 1 ? height / 2 + view.y - value * scale : width / 2 + view.x + value * scale,
     );
     const usual = (0.23 * Math.min(width, height)) / Math.sqrt(now.length / 2);
-    const radius = Math.min(7 * devicePixelRatio, Math.max(0.8, usual * view.scale ** 0.5));
+    const radius = Math.min(6 * devicePixelRatio, Math.max(0.8, usual * view.scale ** 0.5));
     paint(pen, {
       pixels: this.pixels,
       rows: this.rows,

@@ -20,7 +20,11 @@ export function mount({ data, parentElement, setTriggerValue }) {
   view.update(data);
 }
 
+// Streamlit also cleans up after a run that newer data overtook, while the component lives on.
 export function unmount(parentElement) {
-  views.get(parentElement)?.destroy();
-  views.delete(parentElement);
+  setTimeout(() => {
+    if (parentElement.isConnected) return;
+    views.get(parentElement)?.destroy();
+    views.delete(parentElement);
+  });
 }

@@ -88,7 +88,7 @@ class Node(Panel):
         if len(picked.stack) > 1:
             controlled(
                 st.selectbox,
-                f"{len(picked.stack)} nodes here",
+                f"{len(picked.stack)} nodes found",
                 "stack",
                 row,
                 partial(setattr, picked, "node"),

@@ -67,6 +67,13 @@ def open_graph(desk: Desk, about: Any = None) -> Loaded:
     return job.result
 
 
+def pick_and_open_graph(desk: Desk) -> Loaded:
+    """For a page whose own controls can wait for the graph."""
+    pick_graph(desk)
+    desk.write_url()
+    return open_graph(desk)
+
+
 def _about(desk: Desk, loaded: Loaded) -> None:
     graph: Any = loaded.graph
     links = f"{len(graph.hyperedges):,} hyperedges" if desk.hyper else f"{graph.n_edges:,} links"

@@ -99,21 +99,22 @@ def live_map(
     follower: Follower, scenery: Scenery, height: str, on_event: Any, **extra: Any
 ) -> None:
     """The follower's map with its transport. Messages between them take room from the map."""
-    failure, warnings = follower.failure, follower.warnings
-    room = 130 * bool(failure) + 62 * len(warnings)
+    failure, stopped = follower.failure, follower.stop_reason
+    room = 130 if failure else 70 if stopped else 0
     node_map(
         f"map {follower.purpose}",
         f"calc({height} - {room}px)",
         on_event,
         coords=follower.packed,
+        note=" ".join(follower.layout.notes) if follower.layout else "",
         **vars(scenery),
         **extra,
     )
     with st.container():
         if failure:
             show_failure(failure, follower.purpose)
-        for warning in warnings:
-            notice(warning, "warning")
+        elif stopped:
+            notice(stopped, "warning")
     transport(
         f"transport {follower.purpose}",
         follower.command,
