@@ -1,7 +1,7 @@
-"""Micro-F1 and seconds of SDNE and each baseline."""
+"""Micro-F1 of SDNE and each baseline."""
 
 from benchmarks.quality import micro_f1
-from benchmarks.tables import at_least, graph, markdown, timed
+from benchmarks.tables import at_least, graph, markdown
 from sdne_core.settings.methods import BASELINES, METHODS
 
 _GRAPHS = ("cora", "wiki", "email", "lastfm", "blogcatalog", "github")
@@ -13,16 +13,15 @@ def table() -> str:
     rows = []
     for method in ("sdne", *BASELINES):
         row, settings = [METHODS[method].title], METHODS[method].settings_type()
-        METHODS[method].build(settings).fit(graph("karate"))
         for name in _GRAPHS:
             if settings.refusal(graph(name).n_nodes, graph(name).n_edges):
                 row.append("too large")
                 continue
-            seconds, model = timed(METHODS[method].build(settings).fit, graph(name))
+            model = METHODS[method].build(settings).fit(graph(name))
             f1 = micro_f1(model, name, 0)
             text = (
                 at_least(f1, _FAIR[name]) if method == "deepwalk" and name in _FAIR else f"{f1:.3f}"
             )
-            row.append(f"{text}, {seconds:.1f} s")
+            row.append(text)
         rows.append(row)
-    return markdown(["Micro-F1, seconds", *_GRAPHS], rows)
+    return markdown(["Micro-F1", *_GRAPHS], rows)

@@ -41,7 +41,7 @@ class SimulatedVisitor:
         if symbol:
             self.values[self.sliders[symbol]] = value
         started, first, finished = time.perf_counter(), None, None
-        timer, due = None, 0.0
+        timer, asked, due = None, None, 0.0
         self._rerun()
         while time.perf_counter() - started < 120:
             try:
@@ -52,21 +52,18 @@ class SimulatedVisitor:
                     due = time.perf_counter() + timer.interval
                 continue
             kind = message.WhichOneof("type")
-            if kind == "new_session" and not message.new_session.fragment_ids_this_run:
-                timer = None
-            elif kind == "auto_rerun":
-                timer, due = message.auto_rerun, time.perf_counter() + message.auto_rerun.interval
+            if kind == "auto_rerun":
+                asked = message.auto_rerun
             elif kind == "delta" and (transport := self._read(message.delta.new_element)):
                 elapsed = time.perf_counter() - started
                 first = first or (elapsed if transport["position"] > 0 else None)
                 finished = finished or (elapsed if transport["finished"] else None)
-            elif (
-                kind == "script_finished"
-                and message.script_finished == 0
-                and finished
-                and not timer
-            ):
-                return first or finished, finished
+            elif kind == "script_finished":
+                if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                    if finished and not asked:
+                        return first or finished, finished
+                    timer, due = asked, time.perf_counter() + (asked.interval if asked else 0)
+                asked = None
         raise TimeoutError("The run never finished.")
 
     def _rerun(self, fragment: str = "") -> None:

@@ -4,7 +4,7 @@ from statistics import fmean
 from typing import Any
 
 from benchmarks.quality import decoder_map, micro_f1
-from benchmarks.tables import SEEDS, graph, markdown, timed
+from benchmarks.tables import SEEDS, graph, markdown
 from sdne_core import SDNE
 from sdne_core.settings.sdne import PRESETS
 
@@ -28,15 +28,12 @@ _VARIANTS: dict[str, dict[str, Any]] = {
 
 def table() -> str:
     rows = []
-    SDNE().fit(graph("karate"))
     for title, settings in _VARIANTS.items():
         row: list[Any] = [title]
         for name in _GRAPHS:
-            fits = [
-                timed(SDNE(**settings | {"random_state": seed}).fit, graph(name)) for seed in SEEDS
-            ]
-            row.append(fmean(micro_f1(model, name, seed) for seed, (_, model) in enumerate(fits)))
-            row.append(fmean(decoder_map(model, name) for _, model in fits))
-        rows.append([*row, f"{fmean(seconds for seconds, _ in fits):.1f}"])
+            models = [SDNE(**settings | {"random_state": seed}).fit(graph(name)) for seed in SEEDS]
+            row.append(fmean(micro_f1(model, name, seed) for seed, model in enumerate(models)))
+            row.append(fmean(decoder_map(model, name) for model in models))
+        rows.append(row)
     scores = [f"{name} {score}" for name in _GRAPHS for score in ("micro-F1", "decoder MAP")]
-    return markdown(["", *scores, f"{_GRAPHS[-1]} seconds"], rows)
+    return markdown(["", *scores], rows)

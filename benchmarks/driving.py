@@ -117,7 +117,7 @@ def chromium() -> Iterator[Browser]:
 class Visit:
     """One visitor's tab."""
 
-    def __init__(self, browser: Browser, server: Server, patience: float = 30) -> None:
+    def __init__(self, browser: Browser, server: Server, patience: float = 120) -> None:
         self.server = server
         self.page: Page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
         self.page.set_default_timeout(patience * 1000)

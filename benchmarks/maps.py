@@ -16,7 +16,7 @@ from sdne_core.vectors import normalise
 
 _TSNE_TARGETS = {"wiki": 5, "cora": 5, "planted:5000": 5, "blogcatalog": 3, "github": 1}
 _UMAP_GRAPHS = ("cora", "lastfm")
-_SCIKIT_LEARN_UP_TO = 11_000
+_SCIKIT_LEARN_UP_TO = 5_000
 
 
 def _embedding(name: str) -> np.ndarray:

@@ -7,10 +7,10 @@ from numba import njit
 
 from sdne_core.threads import in_slices, single_blas_thread
 
-EXACT_UP_TO = 20_000
+EXACT_UP_TO = 60_000
 _BLOCK_ENTRIES = 1_000_000
 _CELL_SIZE = 400
-_CANDIDATES = 8_000
+_CANDIDATES = 20_000
 
 
 @dataclass(frozen=True)

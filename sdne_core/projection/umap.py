@@ -6,7 +6,8 @@ import numpy as np
 
 from sdne_core.projection.neighbours import Neighbours
 
-_EPOCHS = 200
+# From a PCA start, smaller steps and a stronger push keep as many neighbours in far fewer epochs.
+_EPOCHS, _LEARNING_RATE, _REPULSION = 110, 0.5, 2.0
 
 
 def umap_map(
@@ -24,6 +25,9 @@ def umap_map(
             n_neighbors=indices.shape[1],
             min_dist=min_dist,
             n_epochs=_EPOCHS,
+            learning_rate=_LEARNING_RATE,
+            repulsion_strength=_REPULSION,
+            compatibility_layout=True,
             init=start,
             precomputed_knn=(indices, distances),
             force_approximation_algorithm=True,

@@ -23,8 +23,7 @@ class ColourChoice:
 
     def __init__(self, desk: Desk, loaded: Loaded, of_run: bool = False) -> None:
         self._desk, self._loaded, graph = desk, loaded, loaded.graph
-        columns = [name for name in graph.nodes if name != graph.name_column]
-        self._titles = {f"{_COLUMN}{name}": str(name) for name in columns}
+        self._titles = {f"{_COLUMN}{name}": str(name) for name in graph.nodes}
         self._titles |= {"community": "Detected community", "degree": "Degree"}
         if of_run:
             self._titles["kept"] = "Neighbours kept on the map"
