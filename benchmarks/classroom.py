@@ -91,7 +91,8 @@ class SimulatedVisitor:
 
 
 def table() -> str:
-    runs, memory = count(1), {}
+    runs = count(1)
+    memory: dict[int, float] = {}
 
     def visit(number: int) -> tuple[list[tuple[float, float]], int]:
         address = f"ws://localhost:{server.port}/_stcore/stream"

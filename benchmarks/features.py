@@ -64,9 +64,12 @@ def _python(edges: Path, nodes: Path | None) -> Times:
             list,
             evaluate(graph, model.settings, EvaluationSettings(tasks=(task,)), fitted=model),
         )
-    measure(
-        "all 13 exports", lambda: [export(model, edges.with_name(name), layout) for name in EXPORTS]
-    )
+
+    def export_all() -> None:
+        for name in EXPORTS:
+            export(model, edges.with_name(name), layout)
+
+    measure(f"all {len(EXPORTS)} exports", export_all)
     measure("DHNE", DHNE().fit, read_hypergraph(edges.with_name("triples.csv"), columns="1,2,3"))
     for name in BASELINES if graph.n_nodes <= _EVERYTHING_UP_TO else ():
         measure(METHODS[name].title, METHODS[name].build(METHODS[name].settings_type()).fit, graph)

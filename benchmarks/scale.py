@@ -3,6 +3,7 @@
 import time
 from itertools import pairwise
 from statistics import median
+from typing import Any
 
 from benchmarks.tables import at_most, graph, in_own_process, markdown, peak_gigabytes, timed
 
@@ -27,7 +28,7 @@ def table() -> str:
         in_own_process(_train, name) for name in ("planted:10000", "planted:100000", "notredame")
     )
     seconds, memory = in_own_process(_read)
-    rows = [
+    rows: list[list[Any]] = [
         ["Seconds an epoch, 10,000 nodes of mean degree 8", small[1]],
         ["Seconds an epoch, 100,000 nodes", large[1]],
         ["Their ratio", at_most(large[1] / small[1], 15, ".1f")],
