@@ -41,9 +41,9 @@ class SimulatedVisitor:
         if symbol:
             self.values[self.sliders[symbol]] = value
         started, first, finished = time.perf_counter(), None, None
-        timer, asked, due = None, None, 0.0
+        timer, due = None, 0.0
         self._rerun()
-        while time.perf_counter() - started < 120:
+        while time.perf_counter() - started < 60:
             try:
                 message = ForwardMsg.FromString(self.socket.recv(0.02, decode=False))
             except TimeoutError:
@@ -52,18 +52,16 @@ class SimulatedVisitor:
                     due = time.perf_counter() + timer.interval
                 continue
             kind = message.WhichOneof("type")
-            if kind == "auto_rerun":
-                asked = message.auto_rerun
+            if kind == "new_session" and not message.metadata.run.fragment_ids:
+                timer = None
+            elif kind == "auto_rerun":
+                timer, due = message.auto_rerun, time.perf_counter() + message.auto_rerun.interval
             elif kind == "delta" and (transport := self._read(message.delta.new_element)):
                 elapsed = time.perf_counter() - started
                 first = first or (elapsed if transport["position"] > 0 else None)
                 finished = finished or (elapsed if transport["finished"] else None)
-            elif kind == "script_finished":
-                if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
-                    if finished and not asked:
-                        return first or finished, finished
-                    timer, due = asked, time.perf_counter() + (asked.interval if asked else 0)
-                asked = None
+            elif kind == "script_finished" and finished and not timer:
+                return first or finished, finished
         raise TimeoutError("The run never finished.")
 
     def _rerun(self, fragment: str = "") -> None:

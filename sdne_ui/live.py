@@ -1,5 +1,7 @@
 """Redrawing part of a page while its jobs run, and saying what they are doing."""
 
+import threading
+import time
 from collections.abc import Callable, Hashable
 
 import streamlit as st
@@ -8,6 +10,27 @@ from sdne_core.jobs.job import Job
 from sdne_core.jobs.requests import Downloading
 from sdne_ui.server import pool
 from sdne_ui.text import notice
+
+
+class Turns:
+    """Spaces out the frames of all tabs together.
+
+    A class's frames at full rate would starve the thread that sends them. While a frame waits,
+    its tab's further ticks merge into one, so everybody gets fewer frames and nobody gets none.
+    """
+
+    def __init__(self, frames_a_second: float) -> None:
+        self._gap, self._next, self._lock = 1 / frames_a_second, 0.0, threading.Lock()
+
+    def wait(self, now: float) -> float:
+        """Takes the next turn, and gives the seconds until it."""
+        with self._lock:
+            turn = max(now, self._next)
+            self._next = turn + self._gap
+        return turn - now
+
+
+_turns = Turns(20)
 
 
 def live(draw: Callable[[], None], poll: Callable[[], Hashable], every: float = 0.1) -> None:
@@ -20,8 +43,10 @@ def live(draw: Callable[[], None], poll: Callable[[], Hashable], every: float = 
 
     @st.fragment(run_every=every if waiting_for else None)
     def frame() -> None:
-        if not (fresh and fresh.pop()) and poll() != waiting_for:
-            st.rerun()
+        if not (fresh and fresh.pop()):
+            time.sleep(_turns.wait(time.monotonic()))
+            if poll() != waiting_for:
+                st.rerun()
         draw()
 
     frame()
