@@ -95,25 +95,18 @@ def _choose(trial: Trial, candidates: Iterable[str]) -> tuple[list[str], float]:
 
 
 def table() -> str:
-    blog = (
-        "alpha=1",
-        "alpha=0.1 nu=20",
-        "alpha=0.5 nu=10 dimension=256",
-        "alpha=0.5 nu=10 dimension=384",
-    )
+    blog = ("alpha=1", "alpha=0.1 nu=20", "alpha=0.3 nu=40 dimension=256")
     sharp = ("alpha=1", "alpha=0.02 beta=4 nu=0.5 epochs=100 learning_rate=0.04")
     near = (
         "alpha=1",
         "alpha=3 nu=0.5 self_loops=true",
         "alpha=0.2 nu=0.5 epochs=60 self_loops=true",
-        "alpha=0.3 nu=0.1 beta=5 self_loops=true dimension=256 init=random",
     )
     links = (
-        "epochs=36",
+        "epochs=30",
         "epochs=60 init=random",
         "alpha=0.05 beta=2 epochs=60",
         "dimension=256 epochs=60",
-        "dimension=256 nu=1 epochs=100 init=random",
     )
     news = ("alpha=1", "alpha=10", "alpha=1 nu=100", "alpha=100")
     experiments = [
