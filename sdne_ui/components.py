@@ -10,6 +10,7 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
+from time import time_ns
 from typing import Any
 
 import numpy as np
@@ -52,7 +53,18 @@ def _mount(view: str, key: str, on_event: Callable[[Any], None] | None = None, *
             on_event(event)
 
     component = st.components.v2.component("sdne_view", js=_MOUNT, isolate_styles=False)
-    component(key=key, data={"view": view, **_served(), **data}, on_event_change=forward)
+    stamped = {"view": view, "stamp": _stamp(key, data), **_served(), **data}
+    component(key=key, data=stamped, on_event_change=forward)
+
+
+def _stamp(key: str, data: dict[str, Any]) -> int:
+    """Rises whenever the data changes. While scripts load, batches can arrive out of order."""
+    stamps = st.session_state.setdefault("stamps", {})
+    earlier, stamp = stamps.get(key, (None, 0))
+    if earlier != data:
+        stamp = max(stamp + 1, time_ns() // 1_000_000)
+        stamps[key] = (data, stamp)
+    return stamp
 
 
 def pack(values: Any, dtype: Any) -> str:

@@ -7,8 +7,11 @@ import { Transport } from "./transport.js";
 
 const VIEWS = { chart: Chart, map: NodeMap, sheet: Sheet, transport: Transport };
 const views = new WeakMap();
+const stamps = new WeakMap();
 
 export function mount({ data, parentElement, setTriggerValue }) {
+  if (data.stamp < stamps.get(parentElement)) return;
+  stamps.set(parentElement, data.stamp);
   if (data.view === "deposit") return deposit(data.slot, data.name, data.content);
   if (data.view === "cookie") {
     document.cookie = `${data.cookie}=${data.token}; path=/; max-age=604800; samesite=strict`;

@@ -168,3 +168,16 @@ def test_nonsense_in_a_link_and_a_corrupt_download_get_a_message(visit):
 def test_collapse_says_which_slider_to_move(visit):
     visit.open("?dataset=planted&nu=5000")
     expect(visit.page.get_by_role("alert")).to_contain_text("collapsed towards a point. Lower ν")
+
+
+def test_older_data_never_replaces_newer(visit):
+    visit.open("?dataset=karate").finished()
+    visit.page.evaluate(
+        f"""async () => {{
+          const {{ data, root }} = {MAP};
+          const {{ mount }} = await import(new URL(data.base + "mount.js", document.baseURI));
+          const older = {{ ...data, stamp: data.stamp - 1, note: "stale" }};
+          mount({{ data: older, parentElement: root.parentElement }});
+        }}"""
+    )
+    assert "Perplexity" in visit.page.locator(".map-note").inner_text()
