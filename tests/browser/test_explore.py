@@ -99,7 +99,7 @@ def test_search_click_and_lasso(visit):
     expect(page.locator(".heading").first).to_have_text("Valjean degree 36")
     for title in ("Linked (10 of 36)", "Nearest vectors", "Its links", "Not linked"):
         expect(page.get_by_text(title, exact=True)).to_be_attached()
-    assert len(page.evaluate(f"{MAP}.data.focus.links")) == 36
+    page.wait_for_function(f"{MAP}.data.focus?.links.length === 36")
 
     page.get_by_placeholder("Search by name or id").fill("javer")
     page.keyboard.press("Enter")
@@ -138,7 +138,7 @@ def test_the_graph_panel_a_new_node_and_every_colouring(visit):
     page.get_by_placeholder("Search by name or id").wait_for()
     page.mouse.click(*visit.point(33))
     expect(page.get_by_text("Its nearest vectors")).to_be_visible()
-    assert page.evaluate(f"{MAP}.data.ghost.near.length") == 3
+    page.wait_for_function(f"{MAP}.data.ghost?.near.length === 3")
     for colouring in ("Degree", "Reconstruction error", "Neighbours kept", "ommunity"):
         visit.choose("Colour by", colouring)
         expect(page.locator(".legend-title")).to_contain_text(colouring)
@@ -160,7 +160,7 @@ def test_nonsense_in_a_link_and_a_corrupt_download_get_a_message(visit):
         expect(page.get_by_text(text)).to_be_visible()
     assert visit.finished() == kl_of(beta=3)
     visit.choose("Graph", "College football")
-    expect(page.get_by_role("alert")).to_contain_text("football.gml")
+    expect(page.locator(".notice.error")).to_contain_text("football.gml")
     visit.choose("Graph", "Karate club")
     expect(page.locator(".legend-title")).to_have_text("club")
 
