@@ -18,6 +18,7 @@ def test_the_wheel_opens_the_dashboard(tmp_path, visitors):
         visit = visitors(server).open()
         visit.finished()
         assert visit.page.get_by_text("5 nodes · 5 links").first.is_visible()
+        visit.page.close()
         assert str(site / "sdne_dashboard/app.py") in server.process.cmdline()
         assert [
             link.laddr.ip for link in server.process.net_connections() if link.status == "LISTEN"

@@ -34,7 +34,9 @@ def test_every_page_works_as_the_first_request(visitors, name, landmark):
         expect(page.get_by_text(landmark, exact=True)).to_be_visible()
         expect(page.get_by_test_id("stTopNavLink")).to_have_count(7)
         expect(page.get_by_test_id("stDialog")).to_have_count(0)
+        expect(page.get_by_test_id("stException")).to_have_count(0)
         assert "Traceback" not in server.log
+        page.close()  # It is still loading scripts, which would fail once the server has gone.
 
 
 def test_it_listens_on_loopback_only_and_never_loads_torch(visit, server):
@@ -82,6 +84,7 @@ def test_killed_workers_a_saved_run_on_the_command_line_and_ctrl_c(visitors, tmp
         visit.button("Try again").click()
         expect(visit.page.locator(".transport-status")).to_contain_text("Epoch")
 
+        visit.page.close()
         family = server.family
         os.killpg(server.process.pid, signal.SIGINT)
         assert psutil.wait_procs(family, timeout=60)[1] == []
