@@ -16,7 +16,9 @@ def main(names: list[str]) -> None:
         sys.exit(f"There is no section {min(unknown)}. Choose from: {', '.join(known)}.")
     for name in names or known:
         table = in_own_process(import_module(f"benchmarks.{name}").table)
-        print(f"\n{name}\n{table}", flush=True)
+        print(f"\n{name}\n{table or 'This machine cannot measure it.'}", flush=True)
+        if table is None:
+            continue
         before, marker, rest = PAGE.read_text("utf-8").partition(f"<!-- {name} -->\n")
         PAGE.write_text(f"{before}{marker}{table}\n{rest[rest.index('<!-- /') :]}", "utf-8")
 

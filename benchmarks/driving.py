@@ -101,6 +101,11 @@ class Server:
         time.sleep(seconds)
         return abs(used() - before) / seconds
 
+    def peak_gigabytes(self) -> float:
+        """Of the server or one of its workers, since it started. Linux only."""
+        reports = (Path(f"/proc/{process.pid}/status").read_text() for process in self.family)
+        return max(int(report.split("VmHWM:")[1].split()[0]) for report in reports) / 1e6
+
     def wait_until_idle(self) -> None:
         while self.busy_cores() > 0.1:
             pass

@@ -8,15 +8,22 @@ from benchmarks.quality import decoder_map
 from benchmarks.tables import at_least, graph, markdown, timed
 from sdne_core import SDNE
 
-_TARGETS = {"cora": 20, "wiki": None, "grqc": 40, "blogcatalog": 40}
-_CLEAR_RATIO = 51
+# Each graph's target, and its rounds. A machine's speed drifts, so the two sides take turns.
+_CASES = {"cora": (20, 9), "wiki": (None, 5), "grqc": (40, 1), "blogcatalog": (40, 1)}
+_CLEAR_RATIO = 60
 
 
-def _row(title: str, name: str, ours: float, quality: float, target: float | None) -> list[Any]:
-    theirs, reached = seconds_to_reach(graph(name), quality, _CLEAR_RATIO * ours)
+def _row(title: str, name: str, epoch: int, quality: float, target: float | None) -> list[Any]:
+    rounds = []
+    for _ in range(_CASES[name][1]):
+        ours = _seconds_to_epoch(name, epoch)
+        theirs, reached = seconds_to_reach(graph(name), quality, _CLEAR_RATIO * ours)
+        rounds.append((theirs / ours, ours, theirs, reached))
+    ratio, ours, theirs, reached = sorted(rounds)[len(rounds) // 2]
     more = "over " * (reached < quality)
-    ratio = at_least(theirs / ours, target, ".1f") if target else f"{theirs / ours:.1f}"
-    return [title, quality, f"{ours:.2f}", f"{more}{theirs:.1f}", reached, more + ratio]
+    verdict = at_least(ratio, target, ".1f") if target else f"{ratio:.1f}"
+    spread = f"{min(rounds)[0]:.0f} to {max(rounds)[0]:.0f}" if len(rounds) > 1 else ""
+    return [title, quality, f"{ours:.3f}", f"{more}{theirs:.1f}", reached, more + verdict, spread]
 
 
 def _seconds_to_epoch(name: str, epoch: int) -> float:
@@ -34,9 +41,9 @@ def table() -> str:
         for s in model.steps(graph("cora"))
         if s.losses and decoder_map(model, "cora") >= 0.9
     )
-    rows = [_row(f"cora, up to epoch {good}", "cora", _seconds_to_epoch("cora", good), 0.9, 10)]
-    for name, target in _TARGETS.items():
+    rows = [_row(f"cora, up to epoch {good}", "cora", good, 0.9, 10)]
+    for name, (target, _) in _CASES.items():
         quality = decoder_map(model.fit(graph(name)), name)
-        rows.append(_row(name, name, _seconds_to_epoch(name, model.epoch_), quality, target))
+        rows.append(_row(name, name, model.epoch_, quality, target))
     headings = ["Graph", "Decoder MAP", "Our seconds", "Dense seconds", "Dense MAP by then"]
-    return markdown([*headings, "Ratio (target)"], rows)
+    return markdown([*headings, "Ratio (target)", "Range of ratios"], rows)

@@ -4,159 +4,185 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from benchmarks.driving import Server, Visit, chromium
-from benchmarks.tables import DATA, in_own_process, markdown, peak_gigabytes, timed
+from benchmarks.tables import DATA, graph, in_own_process, markdown, peak_gigabytes, timed
 
 SIZES = (100, 3_000, 30_000)
-# Beyond this, only the main path is timed: the rest would take hours.
-_EVERYTHING_UP_TO = 3_000
-Times = dict[str, str]
+# What would take many minutes is left out: repeated fits above this size, and slow baselines.
+_REPEATED_UP_TO, _BASELINE_SECONDS = 30_000, 60
+_SWEPT_ON_THE_PAGE_UP_TO = 3_000
+_MOST_TRIPLES = 300_000
 
 
-def _write_inputs(folder: Path, n: int) -> None:
-    """A clustered power-law graph, labelled by when a node joined, and triples along its links."""
+@dataclass(frozen=True)
+class Case:
+    """A graph's file, and a folder with its nodes.csv and triples.csv."""
+
+    title: str
+    n: int
+    edges: Path
+    folder: Path
+
+    @classmethod
+    def of(cls, title: str, edges: Path, pairs: np.ndarray, folder: Path) -> "Case":
+        """Nodes are labelled by when they joined the graph, and triples run along its links."""
+        n = int(pairs.max()) + 1
+        nodes = pd.DataFrame({"id": range(n), "label": np.arange(n) * 5 // n})
+        nodes.to_csv(folder / "nodes.csv", index=False)
+        some = pairs[:_MOST_TRIPLES]
+        triples = pd.DataFrame({"first": some[:, 0], "second": some[:, 1], "kind": some.sum(1) % 7})
+        triples.to_csv(folder / "triples.csv", index=False)
+        return cls(title, n, edges, folder)
+
+
+def _power_law(n: int, folder: Path) -> Case:
     pairs = np.array(nx.powerlaw_cluster_graph(n, 4, 0.4, seed=n).edges)
-    edges = pd.DataFrame(pairs, columns=["source", "target"])
-    edges.to_csv(folder / "edges.csv", index=False)
-    edges.assign(kind=pairs.sum(axis=1) % 7).to_csv(folder / "triples.csv", index=False)
-    nodes = pd.DataFrame({"id": range(n), "label": np.arange(n) * 5 // n})
-    nodes.to_csv(folder / "nodes.csv", index=False)
+    pd.DataFrame(pairs, columns=["source", "target"]).to_csv(folder / "edges.csv", index=False)
+    return Case.of(f"{n:,}", folder / "edges.csv", pairs, folder)
 
 
-def _python(edges: Path, nodes: Path | None) -> Times:
+def _web(folder: Path) -> Case:
+    web = graph("notredame")
+    pairs = np.array(web.node_ids, int)[np.column_stack(sp.triu(web.adjacency).coords)]
+    return Case.of("web-NotreDame", DATA / "web-NotreDame.txt.gz", pairs, folder)
+
+
+class Times(dict[str, str]):
+    def measure(self, title: str, function: Callable[..., Any], *arguments: Any) -> Any:
+        seconds, result = timed(function, *arguments)
+        self[title] = f"{seconds:.{2 if seconds < 10 else 0}f}"
+        print(title, self[title], file=sys.stderr)
+        return result
+
+
+def _python(case: Case) -> Times:
     from sdne_core import DHNE, SDNE, export, load_dataset, project, read_graph, read_hypergraph
+    from sdne_core.cost import training_cost
     from sdne_core.evaluation.quick import quick_scores
     from sdne_core.evaluation.suite import evaluate
     from sdne_core.settings.evaluation import TASKS, EvaluationSettings
     from sdne_core.settings.exports import EXPORTS
+    from sdne_core.settings.maps import PROJECTIONS
     from sdne_core.settings.methods import BASELINES, METHODS
 
-    times: Times = {}
-
-    def measure(title: str, function: Callable[..., Any], *arguments: Any) -> Any:
-        seconds, result = timed(function, *arguments)
-        times[f"Python: {title}"] = f"{seconds:.2f}"
-        return result
-
-    warm = SDNE().fit(load_dataset("karate"))
-    quick_scores(warm, warm.graph_), project(warm.embedding_)
-    graph = measure("read", read_graph, edges, nodes)
-    model = measure("train", SDNE().fit, graph)
-    measure("quick scores", quick_scores, model, graph)
-    if nodes is None:
-        return times | {"Python: peak GB": f"{peak_gigabytes():.1f}"}
-    layout = measure("t-SNE", project, model.embedding_)
-    measure("PCA", project, model.embedding_, "pca")
-    project(warm.embedding_, "umap")
-    measure("UMAP", project, model.embedding_, "umap")
-    for task in TASKS:
-        measure(
-            f"evaluate {task}",
-            list,
-            evaluate(graph, model.settings, EvaluationSettings(tasks=(task,)), fitted=model),
-        )
-
-    def export_all() -> None:
-        for name in EXPORTS:
-            export(model, edges.with_name(name), layout)
-
-    measure(f"all {len(EXPORTS)} exports", export_all)
-    measure("DHNE", DHNE().fit, read_hypergraph(edges.with_name("triples.csv"), columns="1,2,3"))
-    for name in BASELINES if graph.n_nodes <= _EVERYTHING_UP_TO else ():
-        measure(METHODS[name].title, METHODS[name].build(METHODS[name].settings_type()).fit, graph)
-    return times | {"Python: peak GB": f"{peak_gigabytes():.1f}"}
-
-
-def _command_line(folder: Path, n: int) -> Times:
-    lines = {
-        "--help": "--help",
-        "embed": "embed edges.csv --nodes nodes.csv --out embedded",
-        "evaluate": "evaluate edges.csv --nodes nodes.csv --method sdne",
-        "sweep, 2 × 2": "sweep edges.csv --alpha 0,1 --beta 3,8 --out swept",
-    }
-    times = {}
-    for title, line in list(lines.items())[: None if n <= _EVERYTHING_UP_TO else 2]:
-        started = time.perf_counter()
-        command = [str(Path(sys.executable).with_name("sdne")), *line.split()]
-        child = subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            raise RuntimeError(f"sdne {line} failed")
-        times[f"`sdne` {title}"] = f"{time.perf_counter() - started:.2f}"
-        if title == "embed":
-            times["`sdne` embed, peak GB"] = f"{usage.ru_maxrss / 1e6:.1f}"
+    warm = SDNE().fit(load_dataset("planted"))
+    quick_scores(warm, warm.graph_), project(warm.embedding_), project(warm.embedding_, "umap")
+    times = Times()
+    data = times.measure("read", read_graph, case.edges, case.folder / "nodes.csv")
+    model = times.measure("train", SDNE().fit, data)
+    times.measure("quick MAP and F1", quick_scores, model, data)
+    for name, title in PROJECTIONS.items():
+        layout = times.measure(f"{title}, scored", project, model.embedding_, name)
+    for task in TASKS if case.n <= _REPEATED_UP_TO else [t for t in TASKS if t != "removal"]:
+        records = evaluate(data, model.settings, EvaluationSettings(tasks=(task,)), fitted=model)
+        times.measure(f"evaluate {task}", list, records)
+    for name in EXPORTS:
+        times.measure(f"export {name}", export, model, case.folder / name, layout)
+    times.measure("DHNE", DHNE().fit, read_hypergraph(case.folder / "triples.csv"))
+    for method in map(METHODS.__getitem__, BASELINES):
+        settings, size = method.settings_type(), (data.n_nodes, data.n_edges)
+        if training_cost(settings, *size).seconds < _BASELINE_SECONDS:
+            times.measure(method.title, method.build(settings).fit, data)
+    times["peak GB, over all of these"] = f"{peak_gigabytes():.1f}"
     return times
 
 
-def _page(visit: Visit, edges: Path, nodes: Path | None) -> Times:
-    page, times = visit.open("data").page, {}
+def _command_line(case: Case) -> Times:
+    def run(*words: Any) -> float:
+        """Its peak memory in GB."""
+        command = [Path(sys.executable).with_name("sdne"), *words]
+        quiet = subprocess.DEVNULL
+        child = subprocess.Popen(command, cwd=case.folder, stdout=quiet, stderr=quiet)
+        _, status, usage = os.wait4(child.pid, 0)
+        if status:
+            raise RuntimeError(f"{command} failed")
+        return usage.ru_maxrss / 1e6
 
-    def measure(title: str, act: Callable[[], Any], wait: Callable[[], Any]) -> None:
-        times[f"Page: {title}"] = f"{timed(act)[0] + timed(wait)[0]:.2f}"
+    times, source = Times(), (case.edges, "--nodes", "nodes.csv")
+    times.measure("--help", run, "--help")
+    peak = times.measure("embed, with t-SNE", run, "embed", *source, "--out", "embedded")
+    times["embed, peak GB"] = f"{peak:.1f}"
+    if case.n <= _REPEATED_UP_TO:
+        times.measure("embed DHNE", run, "embed", "triples.csv", "--method=dhne", "--out=dhne")
+        times.measure("evaluate", run, "evaluate", *source, "--method=sdne")
+        times.measure("sweep, 2 × 2", run, "sweep", *source, "--alpha=0,1", "--nu=1,3", "--out=s")
+    return times
 
-    if nodes:
-        visit.upload(nodes, nodes=True)
-    measure("upload to report", lambda: visit.upload(edges), visit.button("Explore it").wait_for)
-    measure(
-        "open to first frame",
-        visit.button("Explore it").click,
-        page.locator(".node-map[data-frames]").wait_for,
-    )
-    measure("from there to scored t-SNE", lambda: None, visit.finished)
-    visit.button("Download").click()
-    with page.expect_download() as download:
-        measure(
-            "download embedding.csv",
-            visit.button("Download embedding.csv").click,
-            lambda: download.value.path(),
-        )
-    page.keyboard.press("Escape")
-    if nodes and len(pd.read_csv(nodes)) <= _EVERYTHING_UP_TO:
-        measure("Compare", lambda: visit.go_to("Compare"), page.get_by_text("on average").wait_for)
-        measure(
-            "Evaluate, 4 methods",
-            lambda: visit.go_to("Evaluate"),
-            page.locator("button:disabled", has_text="Evaluate").wait_for,
-        )
+
+def _page(visit: Visit, case: Case) -> Times:
+    page, times = visit.open("data").page, Times()
+
+    def measure(title: str, act: Callable[[], Any], wait: Callable[[], Any]) -> Any:
+        return times.measure(title, lambda: (act(), wait())[1])
+
+    def download() -> None:
+        with page.expect_download() as started:
+            visit.button("Download embedding.csv").click()
+        started.value.path()
+
+    def search() -> None:
+        page.get_by_placeholder("Search by name or id").fill("7")
+        page.keyboard.press("Enter")
+
+    explore = visit.button("Explore it")
+    visit.upload(case.folder / "nodes.csv", nodes=True)
+    measure("upload to report", lambda: visit.upload(case.edges), explore.wait_for)
+    measure("open to first frame", explore.click, page.locator(".node-map[data-frames]").wait_for)
+    kl = times.measure("from there to scored t-SNE", visit.finished)
     visit.server.wait_until_idle()
+    visit.segment("Node").click()
+    measure("a node's panel", search, page.get_by_text("Nearest vectors").wait_for)
+    visit.button("Download").click()
+    times.measure("download embedding.csv", download)
+    page.keyboard.press("Escape")
+    if case.n <= _REPEATED_UP_TO:
+        for title in ("UMAP", "PCA"):
+            kl = measure(f"to {title}", visit.segment(title).click, partial(visit.finished, kl))
+        measure("Compare", lambda: visit.go_to("Compare"), page.get_by_text("on average").wait_for)
+    if case.n <= _SWEPT_ON_THE_PAGE_UP_TO:
+        evaluated = page.locator("button:disabled", has_text="Evaluate")
+        measure("Evaluate, 4 methods", lambda: visit.go_to("Evaluate"), evaluated.wait_for)
+        visit.go_to("Sweep")
+        measure(
+            "Sweep, 32 runs", visit.button("Run sweep").click, page.get_by_text("32 of 32").wait_for
+        )
+    if case.n <= _REPEATED_UP_TO:
+        visit.open("data").segment("Hypergraph: a column per type").click()
+        visit.upload(case.folder / "triples.csv")
+        explore.wait_for()
+        measure("DHNE to scored t-SNE", explore.click, visit.finished)
+    times["peak GB of the largest process"] = f"{visit.server.peak_gigabytes():.1f}"
+    page.close()
     return times
 
 
 def table() -> str:
-    columns: dict[str, Times] = {}
-    web = DATA / "web-NotreDame.txt.gz"
     with tempfile.TemporaryDirectory() as temporary:
-        inputs: dict[str, tuple[Path, Path | None]] = {}
-        for n in SIZES:
-            (folder := Path(temporary) / str(n)).mkdir()
-            _write_inputs(folder, n)
-            inputs[f"{n:,}"] = (folder / "edges.csv", folder / "nodes.csv")
-            columns[f"{n:,}"] = in_own_process(_python, *inputs[f"{n:,}"]) | _command_line(
-                folder, n
-            )
-        inputs["web-NotreDame"], columns["web-NotreDame"] = (
-            (web, None),
-            in_own_process(_python, web, None),
-        )
+        cases = [_power_law(n, Path(tempfile.mkdtemp(dir=temporary))) for n in SIZES]
+        cases.append(in_own_process(_web, Path(tempfile.mkdtemp(dir=temporary))))
+        results = {
+            "Python": [in_own_process(_python, case) for case in cases],
+            "`sdne`": [_command_line(case) for case in cases],
+        }
         with chromium() as browser, Server() as server:
-            visit = Visit(browser, server, 900)
-            visit.open().finished()
+            Visit(browser, server, 900).open("?projection=umap").finished()
             server.wait_until_idle()
-            for name, files in inputs.items():
-                columns[name] |= _page(visit, *files)
-    rows = [
-        [title, *(times.get(title, "") for times in columns.values())]
-        for title in columns[f"{SIZES[0]:,}"]
-    ]
-    return markdown(["Seconds, by nodes", *columns], rows)
+            results["The page"] = [_page(Visit(browser, server, 900), case) for case in cases]
+    return "\n\n".join(
+        markdown(
+            [f"{interface}: seconds, by nodes", *(case.title for case in cases)],
+            ([title, *(times.get(title, "") for times in columns)] for title in columns[0]),
+        )
+        for interface, columns in results.items()
+    )

@@ -95,18 +95,20 @@ def _choose(trial: Trial, candidates: Iterable[str]) -> tuple[list[str], float]:
 
 
 def table() -> str:
-    blog = ("alpha=1", "alpha=0.1 nu=20", "alpha=0.3 nu=40 dimension=256")
+    blog = ("alpha=1", "alpha=0.1 nu=20", "alpha=0.3 nu=40 dimension=256", "nu=20 dimension=384")
     sharp = ("alpha=1", "alpha=0.02 beta=4 nu=0.5 epochs=100 learning_rate=0.04")
     near = (
         "alpha=1",
         "alpha=3 nu=0.5 self_loops=true",
         "alpha=0.2 nu=0.5 epochs=60 self_loops=true",
+        "alpha=0.2 nu=0.5 epochs=60 self_loops=true dimension=256",
     )
     links = (
-        "epochs=30",
-        "epochs=60 init=random",
+        "beta=3",
+        "beta=2 epochs=36",
+        "beta=2 epochs=60 activation=relu",
         "alpha=0.05 beta=2 epochs=60",
-        "dimension=256 epochs=60",
+        "beta=2 dimension=256 epochs=36",
     )
     news = ("alpha=1", "alpha=10", "alpha=1 nu=100", "alpha=100")
     experiments = [

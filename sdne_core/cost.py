@@ -4,6 +4,7 @@ The rates were read off `benchmarks/scale.py` on two cores. They only have to te
 minute, and a job that fits from one that does not.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
@@ -13,10 +14,11 @@ import psutil
 from sdne_core.errors import InputError
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.dhne import DHNESettings
-from sdne_core.settings.maps import MapSettings
+from sdne_core.settings.maps import USED_BY, MapSettings
 from sdne_core.settings.methods import method_name
 from sdne_core.settings.sdne import SDNESettings
 
+LONG_SECONDS = 8
 _USABLE_MEMORY = 0.8
 # For each node, and for each pair of nodes, at default settings.
 _BASELINE_SECONDS = {
@@ -32,6 +34,10 @@ _BASELINE_SECONDS = {
 class Cost:
     seconds: float
     bytes: float
+
+    @property
+    def is_long(self) -> bool:
+        return self.seconds > LONG_SECONDS
 
     def __str__(self) -> str:
         time = f"{ceil(self.seconds)} s" if self.seconds < 100 else f"{self.seconds / 60:.0f} min"
@@ -59,18 +65,43 @@ def training_cost(settings: ModelSettings, n_nodes: int, n_edges: int) -> Cost:
 
 def map_cost(settings: MapSettings, n_nodes: int) -> Cost:
     seconds = {"tsne": 2.5e-4, "umap": 5e-4, "pca": 1e-4}[settings.projection] * n_nodes
-    return Cost(seconds, 70 * n_nodes * max(90, 3 * settings.perplexity, settings.n_neighbors))
+    return Cost(seconds, 70 * n_nodes * _neighbours(settings))
 
 
 def require_room(settings: ModelSettings, n_nodes: int, n_edges: int) -> None:
     """Refuse a run that this machine cannot hold, and say what it could."""
     if refusal := settings.refusal(n_nodes, n_edges):
         raise InputError(refusal)
-    needed = training_cost(settings, n_nodes, n_edges).bytes
+    _require_bytes(
+        training_cost(settings, n_nodes, n_edges).bytes,
+        "run",
+        lambda share: (
+            f"Layers {share:.0%} as wide would fit, or about {n_nodes * share:,.0f} nodes."
+        ),
+    )
+
+
+def require_map_room(settings: MapSettings, n_nodes: int) -> None:
+    def what_would_fit(share: float) -> str:
+        fewer = f"A map of about {n_nodes * share:,.0f} nodes would fit"
+        if _neighbours(settings) * share < _neighbours(MapSettings()):
+            return f"{fewer}."
+        name = USED_BY[settings.projection][0]
+        return f"{fewer}, or {name} {int(getattr(settings, name) * share)}."
+
+    _require_bytes(map_cost(settings, n_nodes).bytes, "map", what_would_fit)
+
+
+def _neighbours(settings: MapSettings) -> float:
+    """How many are found for each node. Every map's scores need those of the default t-SNE."""
+    used = settings.relevant()
+    return max(3 * MapSettings().perplexity, 3 * used.perplexity, used.n_neighbors)
+
+
+def _require_bytes(needed: float, job: str, what_would_fit: Callable[[float], str]) -> None:
     room = _USABLE_MEMORY * psutil.virtual_memory().total
     if needed > room:
-        share = room / needed
         raise InputError(
-            f"This run needs about {needed / 1e9:.1f} GB, and this machine has {room / 1e9:.1f} GB "
-            f"to give. Layers {share:.0%} as wide would fit, or about {n_nodes * share:,.0f} nodes."
+            f"This {job} needs about {needed / 1e9:.1f} GB, and this machine has "
+            f"{room / 1e9:.1f} GB to give. {what_would_fit(room / needed)}"
         )

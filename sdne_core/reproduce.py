@@ -1,7 +1,7 @@
 """The command and the Python lines that give a run again."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +27,19 @@ def command(
     words += ["--method", method] if method != "sdne" else []
     words += ["--hold-out"] if source.hold_out else []
     for group in (source.reading, settings, map_settings.relevant()):
-        for setting, text in group.changed_text().items():
-            if group.specs()[setting].kind is bool:
-                words.append(option_name(setting if text == "true" else f"no_{setting}"))
-            else:
-                words += [option_name(setting), text]
+        words += options(group, group.changed_text())
     return shlex.join(words)
+
+
+def options(settings: Settings, names: Iterable[str]) -> list[str]:
+    """The command line's words for these of the settings."""
+    words, texts = [], settings.text()
+    for name in names:
+        if settings.specs()[name].kind is bool:
+            words.append(option_name(name if texts[name] == "true" else f"no_{name}"))
+        else:
+            words += [option_name(name), texts[name]]
+    return words
 
 
 def python_lines(

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sdne_core.cost import map_cost, training_cost
+from sdne_core.cost import Cost, map_cost, training_cost
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.requests import Draw, Loaded, Moment, Request, Score, Train
 from sdne_core.layout import Layout, align
@@ -18,15 +18,17 @@ from sdne_ui.live import waiting_text
 from sdne_ui.playback import REPLAY_SPEED, Playback
 from sdne_ui.server import hold
 
-LONG_SECONDS = 8
-
 
 def lanes_for(draw: Draw, loaded: Loaded) -> tuple[Lane, Lane]:
     """For the training, and for the map and scores."""
     n, edges = loaded.graph.n_nodes, loaded.graph.n_edges
-    long_training = training_cost(draw.train.settings, n, edges).seconds > LONG_SECONDS
-    long_map = long_training or map_cost(draw.settings, n).seconds > LONG_SECONDS
+    long_training = training_cost(draw.train.settings, n, edges).is_long
+    long_map = long_training or map_cost(draw.settings, n).is_long
     return Lane.LONG if long_training else Lane.LIVE, Lane.LONG if long_map else Lane.QUICK
+
+
+def _takes(cost: Cost) -> str:
+    return f" · takes {cost}" if cost.is_long else ""
 
 
 @dataclass(frozen=True)
@@ -164,15 +166,16 @@ class Follower:
         if self.at_end and self.draw in self._jobs:
             job = self._job(self.draw)
             share = f" {job.events[-1].done:.0%}" if job.events and job.events[-1].done else "…"
-            return waiting_text(job, f"Drawing {name}{share}{sampled}")
+            takes = _takes(map_cost(self.draw.settings, graph.n_nodes))
+            return waiting_text(job, f"Drawing {name}{share}{sampled}{takes}")
         text = "Starting…"
         if steps := self.steps:
             phase = "Epoch" if steps[-1].phase == TRAINING else f"Start: {steps[-1].phase}, step"
             text = f"{phase} {steps[-1].epoch} of {steps[-1].epochs} · PCA{sampled}"
         if not self.playback.playing:
             return f"Paused · {text}"
-        cost = training_cost(self.train.settings, graph.n_nodes, graph.n_edges)
-        text += f" · takes {cost}" if cost.seconds > LONG_SECONDS and not self.trained else ""
+        if not self.trained:
+            text += _takes(training_cost(self.train.settings, graph.n_nodes, graph.n_edges))
         return waiting_text(self._job(self.train), text)
 
     def _turn_to(self, draw: Draw) -> None:

@@ -100,7 +100,9 @@ LESSONS = (
         "would your own task need?",
         dataset="planted",
         generator=PlantedSettings(size=600, mixing=0.4),
-        settings=SDNESettings(nu=0, dimension=32, depth=1, init="random", learning_rate=0.04),
+        settings=SDNESettings(
+            nu=0, dimension=32, depth=1, epochs=36, init="random", learning_rate=0.04
+        ),
         controls=(
             Control("settings", "nu", "ν", (0, 2, 8, 30, 120, 500), "decay"),
             Control("settings", "depth", "Layers", (1, 2, 3)),

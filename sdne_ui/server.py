@@ -46,7 +46,8 @@ class _Tab:
         self.holders: set[Holder] = set()
 
     def close(self) -> None:
-        timer = threading.Timer(_GRACE_SECONDS, lambda: self.pool.release(list(self.holders)))
+        """Training is paused and not dropped, in case the connection comes back later still."""
+        timer = threading.Timer(_GRACE_SECONDS, lambda: self.pool.release(list(self.holders), True))
         timer.daemon = True
         timer.start()
 

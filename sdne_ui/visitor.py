@@ -10,11 +10,13 @@ from itertools import count
 from pathlib import Path
 
 from sdne_core.commands.dashboard import FILE_VARIABLE, NODES_VARIABLE
+from sdne_core.errors import InputError
 from sdne_core.io.atomic import replacing
 from sdne_core.jobs.requests import Draw
 from sdne_core.sources import GraphSource
 
 OPENED = "opened"
+MOST_UPLOADED_BYTES = 2 * 10**9
 _MOST_UNPINNED = 50
 
 
@@ -51,6 +53,12 @@ class Visitor:
         safe = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", name).strip(". ")[-60:] or "upload"
         path = self._folder / sha256(data).hexdigest()[:16] / safe
         if not path.exists():
+            kept = sum(file.stat().st_size for file in self._folder.glob("*/*"))
+            if kept + len(data) > MOST_UPLOADED_BYTES:
+                raise InputError(
+                    f"Your uploads would pass {MOST_UPLOADED_BYTES / 1e9:g} GB, the most that one "
+                    "visitor may keep here. The earlier ones stay. Open this file with `sdne FILE`."
+                )
             with replacing(path, durable=False) as file:
                 file.write(data)
         return path

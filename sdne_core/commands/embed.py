@@ -6,10 +6,10 @@ from typing import Any
 
 from sdne_core.commands.arguments import Options, listed
 from sdne_core.commands.terminal import load_and_describe, progress_bar, say
-from sdne_core.cost import require_room, training_cost
+from sdne_core.cost import Cost, map_cost, require_map_room, require_room, training_cost
 from sdne_core.errors import InputError
 from sdne_core.io.exports import export, find_export
-from sdne_core.io.saved_runs import load_run
+from sdne_core.io.saved_runs import load_settings
 from sdne_core.layout import Layout
 from sdne_core.reproduce import command, python_lines
 from sdne_core.run import Run
@@ -17,8 +17,6 @@ from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.exports import EXPORTS
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.methods import METHODS, method_name
-
-_LONG_SECONDS = 10
 
 
 def embed(
@@ -35,7 +33,7 @@ def embed(
     options = Options(given)
     source = options.source(source_text, nodes)
     if source.saved_run and not (method or preset):
-        settings = options.over(load_run(source.saved_run).settings)
+        settings = options.over(load_settings(source.saved_run)[0])
     else:
         settings = options.model(method or ("dhne" if source.hyper else "sdne"), preset)
     method = method_name(settings)
@@ -48,9 +46,11 @@ def embed(
 
     graph = load_and_describe(source)
     require_room(settings, graph.n_nodes, graph.n_edges)
+    if needs_map := any(EXPORTS[name].needs_map for name in names):
+        require_map_room(map_settings, graph.n_nodes)
     out.mkdir(parents=True, exist_ok=True)
     run = _train(graph, settings)
-    if any(EXPORTS[name].needs_map for name in names):
+    if needs_map:
         run = replace(run, layout=_draw(run, map_settings))
     with progress_bar("Writing") as advance:
         for number, name in enumerate(names):
@@ -71,12 +71,15 @@ def _file_names(files: str | None) -> list[str]:
     return names
 
 
+def _say_if_long(what: str, cost: Cost) -> None:
+    if cost.is_long:
+        say(f"{what} will take {cost}.")
+
+
 def _train(graph: Any, settings: ModelSettings) -> Run:
     from sdne_core.evaluation.quick import quick_scores
 
-    cost = training_cost(settings, graph.n_nodes, graph.n_edges)
-    if cost.seconds > _LONG_SECONDS:
-        say(f"Training will take {cost}.")
+    _say_if_long("Training", training_cost(settings, graph.n_nodes, graph.n_edges))
     model = METHODS[method_name(settings)].build(settings)
     with progress_bar("Training") as advance:
         for step in model.steps(graph):
@@ -90,6 +93,7 @@ def _train(graph: Any, settings: ModelSettings) -> Run:
 def _draw(run: Run, settings: MapSettings) -> Layout:
     from sdne_core.projection import projection_steps
 
+    _say_if_long("The map", map_cost(settings, run.graph.n_nodes))
     with progress_bar("Drawing the map") as advance:
         seed = run.settings.random_state
         for event in projection_steps(run.embedding, settings, seed, run.graph.labels):

@@ -11,8 +11,8 @@ from sklearn.metrics import average_precision_score, roc_curve
 from sdne_core.errors import InputError
 from sdne_core.evaluation.contrasts import CONTRASTS
 from sdne_core.graph import Hypergraph
-from sdne_core.models.dhne_sampling import HyperedgeSet, area_under_roc
 from sdne_core.models.expansions import clique_expansion, star_expansion
+from sdne_core.models.hyperedges import HyperedgeSet, area_under_roc
 from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.methods import METHODS
 from sdne_core.vectors import normalise

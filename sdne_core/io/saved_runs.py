@@ -6,6 +6,8 @@ docs/outputs.md describes the format. A change to it takes a new VERSION and a m
 import json
 import os
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -19,6 +21,7 @@ from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph
 from sdne_core.io.atomic import replacing
 from sdne_core.layout import Layout
 from sdne_core.run import Run
+from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.methods import find_method, method_name
 from sdne_core.steps import Step
@@ -37,9 +40,28 @@ def save_run(run: Any, path: str | os.PathLike[str], layout: Layout | None = Non
 
 def load_run(path: str | os.PathLike[str]) -> Run:
     """Reopen a saved run. Its `model` can resume training and embed new nodes."""
+    with _opened(path) as (manifest, arrays):
+        return _read(manifest, arrays)
+
+
+def load_settings(path: str | os.PathLike[str]) -> tuple[ModelSettings, MapSettings]:
+    """A saved run's settings and those of its map, without the wait for its arrays."""
+    with _opened(path) as (manifest, _):
+        drawn = manifest["map"]["settings"] if "map" in manifest else {}
+        return _settings(manifest), MapSettings.from_values(drawn)
+
+
+@contextmanager
+def _opened(path: str | os.PathLike[str]) -> Iterator[tuple[dict[str, Any], "_Arrays"]]:
     try:
         with zipfile.ZipFile(path) as archive:
-            return _read(archive, Path(path).stat().st_size)
+            # Nothing is compressed, so a run never takes much more memory than its file.
+            unpacked = sum(item.file_size for item in archive.infolist())
+            _require(unpacked <= Path(path).stat().st_size, "it is compressed")
+            manifest = json.loads(archive.read(_MANIFEST))
+            if manifest["version"] > VERSION:
+                raise InputError("This run was saved by a newer SDNE Explorer. Upgrade to open it.")
+            yield manifest, _Arrays(archive)
     except InputError:
         raise
     except FileNotFoundError as error:
@@ -142,13 +164,11 @@ class _Arrays:
         return array
 
 
-def _read(archive: zipfile.ZipFile, file_size: int) -> Run:
-    # Nothing is compressed, so a run never takes much more memory than its file.
-    _require(sum(item.file_size for item in archive.infolist()) <= file_size, "it is compressed")
-    manifest = json.loads(archive.read(_MANIFEST))
-    if manifest["version"] > VERSION:
-        raise InputError("This run was saved by a newer SDNE Explorer. Upgrade to open it.")
-    arrays = _Arrays(archive)
+def _settings(manifest: dict[str, Any]) -> ModelSettings:
+    return find_method(manifest["method"]).settings_type.from_values(manifest["settings"])
+
+
+def _read(manifest: dict[str, Any], arrays: _Arrays) -> Run:
     graph = _read_graph(manifest, arrays)
     _require(isinstance(graph, Hypergraph) == (manifest["method"] == "dhne"), "wrong kind of graph")
     n, stop_reason = graph.n_nodes, manifest["stop_reason"]
@@ -156,7 +176,7 @@ def _read(archive: zipfile.ZipFile, file_size: int) -> Run:
     _require(not state or (manifest["history"] and state["seed"] >= 0), "its history is missing")
     return Run(
         graph=graph,
-        settings=find_method(manifest["method"]).settings_type.from_values(manifest["settings"]),
+        settings=_settings(manifest),
         embedding=arrays.shaped("embedding", n, None),
         state=state,
         history=[_step(**record) for record in manifest["history"]],

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from sdne_core.cost import require_room
+from sdne_core.cost import require_map_room, require_room
 from sdne_core.evaluation.quick import quick_scores
 from sdne_core.evaluation.suite import build_model
 from sdne_core.evaluation.validation import score_split
@@ -36,6 +36,8 @@ def run_cell(
 ) -> Outcome:
     """Train and score. With a `task`, also score its validation and its test split."""
     require_room(settings, graph.n_nodes, graph.n_edges)
+    if map_settings:
+        require_map_room(map_settings, graph.n_nodes)
     model = build_model(settings)
     for _ in model.steps(graph):
         report(None)

@@ -66,9 +66,9 @@ class Pool:
             self._dispatch()
             return jobs
 
-    def release(self, holders: Iterable[Holder]) -> None:
+    def release(self, holders: Iterable[Holder], pause: bool = False) -> None:
         for holder in holders:
-            self.hold(holder, {})
+            self.hold(holder, {}, pause)
 
     def answer(self, visitor: str, request: Request, lane: Lane = Lane.QUICK) -> Any:
         """Wait for one answer."""

@@ -17,6 +17,7 @@ from sdne_core.jobs.grid import Outcome, result_row
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.pool import Pool
 from sdne_core.jobs.requests import Load, SweepCell
+from sdne_core.reproduce import options
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SWEPT, SDNESettings
 from sdne_core.sources import GraphSource
@@ -42,7 +43,7 @@ class Sweep:
         self._graph = graph = as_graph(source.load())
         matrices = [graph.adjacency, *([graph.labels.membership] if graph.labels else [])]
         arrays = b"".join(a.tobytes() for m in matrices for a in (m.indptr, m.indices, m.data))
-        self._identity = {
+        self._identity: dict[str, Any] = {
             "graph": sha256(arrays).hexdigest(),
             "task": task,
             "map": map_settings and map_settings.text(),
@@ -83,13 +84,22 @@ class Sweep:
         if taken and lines[:1] != [json.dumps(self._identity)]:
             raise InputError(
                 f"{self._folder} holds results for another graph or other settings. "
-                "Choose another folder."
+                f"Choose another folder{self._options_to_resume(lines)}."
             )
         for line in lines[1:]:
             with suppress(ValueError):  # An interruption can cut the last line short.
                 entry = json.loads(line)
                 cell = SDNESettings.from_values(entry.pop("settings"))
                 self._outcomes[cell] = None if entry["error"] else Outcome(**entry)
+
+    def _options_to_resume(self, lines: list[str]) -> str:
+        with suppress(ValueError, LookupError, TypeError):
+            stored, own = json.loads(lines[0]), self._identity
+            other = dict(stored["settings"].items() - own["settings"].items())
+            if other and stored | {"settings": own["settings"]} == own:
+                words = options(SDNESettings.from_values(other), sorted(other))
+                return f", or go on with {' '.join(words)}"
+        return ""
 
     def _locally(self) -> Finished:
         load = Load(self._source)
@@ -116,7 +126,7 @@ class Sweep:
             ) from error
         with client:
             # As a task's result, and not scattered, the graph outlives the workers that hold it.
-            graph = client.submit(_identity, self._graph, pure=False)
+            graph = client.submit(_unchanged, self._graph, pure=False)
             futures = {
                 client.submit(cluster_cell(), graph, cell, self._task, self._map, pure=False): cell
                 for cell in self.pending
@@ -132,7 +142,7 @@ def outcome_of(job: Job) -> Outcome:
     return job.result if job.done else Outcome(error=str(job.error))
 
 
-def _identity(value: Any) -> Any:
+def _unchanged(value: Any) -> Any:
     return value
 
 

@@ -16,12 +16,11 @@ from sdne_core.evaluation.suite import evaluate
 from sdne_core.graph import TYPE_COLUMN
 from sdne_core.io import preview
 from sdne_core.io.exports import write_export
-from sdne_core.io.saved_runs import load_run
+from sdne_core.io.saved_runs import load_settings
 from sdne_core.jobs import requests as ask
 from sdne_core.jobs.cells import run_cell
 from sdne_core.jobs.workspace import Report, Workspace
 from sdne_core.projection.scores import map_neighbours, shared_neighbours
-from sdne_core.settings.maps import MapSettings
 
 _COMPLETIONS = 15
 _WITH_SCORES = ("scores.json", "run.sdne")
@@ -44,8 +43,7 @@ def _preview(request: ask.PreviewFile, space: Workspace, report: Report) -> Any:
 
 @answer.register
 def _saved_settings(request: ask.SavedSettings, space: Workspace, report: Report) -> Any:
-    run = load_run(request.path)
-    return run.settings, run.layout.settings if run.layout else MapSettings()
+    return load_settings(request.path)
 
 
 @answer.register

@@ -92,7 +92,7 @@ def _warm(projection: str) -> None:
     from sdne_core import SDNE, load_dataset, project
     from sdne_core.evaluation.quick import quick_scores
 
-    graph: Any = load_dataset("planted", size=100)
+    graph: Any = load_dataset("planted", size=600)
     model = SDNE(epochs=1).fit(graph)
     quick_scores(model, graph)
     project(model.embedding_, projection, labels=graph.labels)

@@ -2,29 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from math import ceil
 from typing import Any
 
 import numpy as np
 from cachetools import LRUCache
 
-from sdne_core.cost import require_room
-from sdne_core.graph import Graph, Hypergraph
-from sdne_core.io.saved_runs import load_run
+from sdne_core.cost import require_map_room, require_room
+from sdne_core.io.saved_runs import load_run, load_settings
+from sdne_core.jobs.glimpses import flattened, glimpse, shown_rows, stratified_sample
 from sdne_core.jobs.requests import Downloading, Draw, Load, Loaded, Moment, Train
 from sdne_core.jobs.store import Store
 from sdne_core.layout import Frame, Layout
 from sdne_core.projection import projection_steps
-from sdne_core.projection.pca import pca
 from sdne_core.run import Run
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.methods import METHODS, method_name
 from sdne_core.settings.sdne import SDNESettings
-from sdne_core.steps import DIFFUSION, TRAINING, Step
-from sdne_core.vectors import normalise
+from sdne_core.steps import TRAINING, Step
 
-_SAMPLE_ABOVE, _SAMPLE = 20_000, 10_000
-_POINTS_IN_ALL_FRAMES = 2_000_000
 _MOST_KEPT_NUMBERS = 3_000_000
 
 Report = Callable[[Any], None]
@@ -60,7 +55,7 @@ class Workspace:
         loaded = self._graphs.get(request.key) or self._store.get(request.key)
         if loaded is None:
             graph = request.source.load(lambda done, total: report(Downloading(done, total)))
-            loaded = Loaded(graph, _stratified_sample(graph))
+            loaded = Loaded(graph, stratified_sample(graph))
             self._store.put(request.key, loaded)
         self._graphs[request.key] = loaded
         return loaded
@@ -92,7 +87,7 @@ class Workspace:
         del start
         try:
             for step in steps:
-                moments.append(Moment(step, _glimpse(model, step, loaded)))
+                moments.append(Moment(step, glimpse(model, step, loaded)))
                 report(moments[-1])
         except Stopped as stop:
             if stop.paused and moments[-1].step.phase == TRAINING and hasattr(model, "resume"):
@@ -110,12 +105,13 @@ class Workspace:
         if layout is not None:
             return layout
         loaded = self.load(train.load)
+        require_map_room(request.settings, loaded.graph.n_nodes)
         embedding = self._store.get(f"{train.key}-embedding")
         embedding = self.run(train).embedding if embedding is None else embedding
         seed = train.settings.random_state
         for layout in projection_steps(embedding, request.settings, seed, loaded.graph.labels):
             if isinstance(layout, Frame):
-                report(Frame(layout.done, _shown(layout.coords, loaded).astype(np.float16)))
+                report(Frame(layout.done, shown_rows(layout.coords, loaded).astype(np.float16)))
         self._store.put(request.key, layout)
         return layout
 
@@ -143,7 +139,7 @@ class Workspace:
         loaded = self.load(request.load)
         moments = [Moment(step, None) for step in saved.history]
         if moments:
-            moments[-1] = Moment(saved.history[-1], _flat(saved.embedding, loaded))
+            moments[-1] = Moment(saved.history[-1], flattened(saved.embedding, loaded))
         unfinished = bool(moments) and saved.history[-1].epoch < saved.history[-1].epochs
         return _Checkpoint(saved, moments, bool(saved.stop_reason) or not unfinished)
 
@@ -152,33 +148,5 @@ class Workspace:
         source = request.load.source
         if not source.saved_run or source.reading.largest_component:
             return None
-        run = load_run(source.saved_run)
-        return run if run.settings == request.settings else None
-
-
-def _glimpse(model: Any, step: Step, loaded: Loaded) -> np.ndarray | None:
-    if step.phase not in (DIFFUSION, TRAINING) or not hasattr(model, "resume"):
-        return None
-    points = loaded.graph.n_nodes if loaded.sample is None else len(loaded.sample)
-    stride = ceil((step.epochs + 1) * points / _POINTS_IN_ALL_FRAMES)
-    if step.epoch % stride and step.epoch != step.epochs:
-        return None
-    return _flat(model.embedding_, loaded)
-
-
-def _flat(embedding: np.ndarray, loaded: Loaded) -> np.ndarray:
-    return pca(normalise(_shown(embedding, loaded))).astype(np.float16)
-
-
-def _shown(values: np.ndarray, loaded: Loaded) -> np.ndarray:
-    return values if loaded.sample is None else values[loaded.sample]
-
-
-def _stratified_sample(graph: Graph | Hypergraph) -> np.ndarray | None:
-    """Evenly spaced through the nodes sorted by class and degree, so that each keeps its share."""
-    n = graph.n_nodes
-    if n <= _SAMPLE_ABOVE:
-        return None
-    classes = graph.labels.primary if graph.labels else np.zeros(n)
-    order = np.lexsort((np.random.default_rng(0).random(n), graph.degrees, classes))
-    return np.sort(order[np.linspace(0, n - 1, _SAMPLE).astype(int)])
+        same = load_settings(source.saved_run)[0] == request.settings
+        return load_run(source.saved_run) if same else None

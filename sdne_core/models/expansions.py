@@ -5,7 +5,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph
-from sdne_core.models.dhne_sampling import HyperedgeSet
+from sdne_core.models.hyperedges import HyperedgeSet
 
 
 def clique_expansion(hypergraph: Hypergraph) -> Graph:
@@ -35,9 +35,7 @@ def _graph(
     ids = [*hypergraph.node_ids, *added_ids]
     notes = [*hypergraph.notes, f"This is the {kind} expansion of a hypergraph."]
     if len(set(ids)) < len(ids):
-        types = np.repeat(hypergraph.types, np.diff(hypergraph.offsets))
-        typed = zip(types, hypergraph.node_ids, strict=True)
-        ids = [*(f"{node_type}:{node_id}" for node_type, node_id in typed), *added_ids]
+        ids = [*hypergraph.unique_ids, *added_ids]
         notes.append("Ids recur across types, so each starts with its type.")
     return Graph(
         adjacency=adjacency,

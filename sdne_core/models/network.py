@@ -70,7 +70,7 @@ class Network(Embedder[S]):
         return self._embedding
 
     def steps(self, graph: Any) -> Iterator[Step]:
-        self._begin(graph, self.settings.random_state)
+        self._begin(graph, self.settings.random_state, self.settings.device)
         for step in self._initialise():
             self.history_.append(step)
             yield step
@@ -94,20 +94,22 @@ class Network(Embedder[S]):
 
     def restore(self, graph: Any, state: Mapping[str, np.ndarray], history: Sequence[Step]) -> Self:
         """Take up a stored state, ready to score, embed and resume."""
-        self._begin(graph, int(state["seed"]))
+        # What was trained on a GPU must still open on a machine without one.
+        device = self.settings.device if torch.cuda.is_available() else "cpu"
+        self._begin(graph, int(state["seed"]), device)
         self._optimiser.restore(state)
         self.history_ = list(history)
         self.epoch_ = max((step.epoch for step in history if step.phase == TRAINING), default=0)
         self._restored = (state, self.epoch_)
         return self
 
-    def _begin(self, graph: Any, seed: int | None) -> None:
+    def _begin(self, graph: Any, seed: int | None, device: str) -> None:
         self._settings = self.settings
         self._seed = int(np.random.default_rng().integers(2**32)) if seed is None else seed
         # Once glibc has freed a block this large it keeps smaller ones for reuse. Otherwise it
         # gives each step's arrays back to the system, and page faults take a third of the time.
         np.empty(31 * 2**20, np.uint8)
-        self._device = choose_device(self._settings.device)
+        self._device = choose_device(device)
         self._embedding = self._restored = None
         self.history_, self.epoch_, self.stop_reason_ = [], 0, None
         self._prepare(graph)
@@ -148,12 +150,6 @@ class Network(Embedder[S]):
     def _require_fitted(self) -> None:
         if "_optimiser" not in vars(self):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-
-
-def spread(vectors: torch.Tensor) -> float:
-    """The root mean squared distance of the rows from their mean."""
-    centred = (vectors - vectors.mean(dim=0)).view(-1)
-    return float((torch.dot(centred, centred) / len(vectors)).sqrt())
 
 
 def choose_device(name: str) -> torch.device:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 import torch
-from torch.optim.adam import adam
 from torch.optim.sgd import sgd
 
 from sdne_core.errors import InputError
@@ -39,18 +38,20 @@ class Optimiser:
 
         shared = (group("weight"), list(gradients.values()), group("mean"))
         if self._kind == "adam":
-            adam(
+            counts = group("count")
+            for count in counts:
+                count.add_(1)
+            torch._fused_adam_(
                 *shared,
                 group("square"),
                 [],
-                group("count"),
-                fused=True,
-                amsgrad=False,
+                counts,
+                lr=rate,
                 beta1=self._betas[0],
                 beta2=self._betas[1],
-                lr=rate,
                 weight_decay=decay,
                 eps=1e-8,
+                amsgrad=False,
                 maximize=False,
             )
         else:

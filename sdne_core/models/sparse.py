@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 import torch
-from torch.nn.functional import embedding_bag
 
 warnings.filterwarnings("ignore", "Sparse (CSR tensor support is in beta|invariant checks)")
 
@@ -23,29 +22,34 @@ class SparseMatrix:
 
     def times(self, dense: torch.Tensor, values: torch.Tensor | None = None) -> torch.Tensor:
         """self @ dense."""
-        return embedding_bag(
-            self.columns,
-            dense,
-            self.offsets,
-            mode="sum",
-            per_sample_weights=self.values if values is None else values,
-            include_last_offset=True,
-        )
+        weights = self.values if values is None else values
+        return torch.embedding_bag(
+            dense, self.columns, self.offsets, False, 0, False, weights, include_last_offset=True
+        )[0]
+
+    def row_sums(self, values: torch.Tensor) -> torch.Tensor:
+        return self.times(values.new_ones(self.shape[1], 1), values).view(-1)
+
+    def transposed(self, values: torch.Tensor) -> tuple["SparseMatrix", torch.Tensor]:
+        """The transposed pattern, and these values in its order."""
+        transposed, order = self._transposed
+        return transposed, values.index_select(0, order)
 
     def transposed_times(
         self, dense: torch.Tensor, values: torch.Tensor | None = None
     ) -> torch.Tensor:
         """self.T @ dense, with `values` in this matrix's own order."""
-        transposed, order = self._transposed
-        return transposed.times(dense, None if values is None else values.index_select(0, order))
+        transposed, values = (
+            (self._transposed[0], None) if values is None else self.transposed(values)
+        )
+        return transposed.times(dense, values)
 
     def sampled_product(self, left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
         """The entries of left @ right.T at this pattern's non-zeros."""
-        return torch.sparse.sampled_addmm(self._tensor, left, right.T, beta=0.0).values()
-
-    @cached_property
-    def _tensor(self) -> torch.Tensor:
-        return torch.sparse_csr_tensor(self.offsets, self.columns, self.values, self.shape)
+        result = torch.sparse_csr_tensor(
+            self.offsets, self.columns, torch.zeros_like(self.values), self.shape
+        )
+        return torch.sparse.sampled_addmm(result, left, right.T, out=result).values()
 
     @cached_property
     def _transposed(self) -> tuple["SparseMatrix", torch.Tensor]:

@@ -100,7 +100,7 @@ class SDNESettings(NetworkSettings):
         high=_DEEPEST,
         unset="auto",
     )
-    epochs: int = setting(36, "Epochs", "Passes over all nodes.", low=0, high=10_000)
+    epochs: int = setting(25, "Epochs", "Passes over all nodes.", low=0, high=10_000)
     batch_size: int | None = setting(
         None,
         "Batch size",
@@ -182,7 +182,7 @@ class SDNESettings(NetworkSettings):
 
 PRESETS: dict[str, SDNESettings] = {
     "default": SDNESettings(),
-    "links": SDNESettings(alpha=0.02, beta=3, nu=0.5, learning_rate=0.03, self_loops=True),
+    "links": SDNESettings(alpha=0.02, beta=3, nu=0.5, learning_rate=0.015, self_loops=True),
     "paper": SDNESettings(
         alpha=0.3,
         beta=15,

@@ -93,10 +93,14 @@ export class NodeMap {
   }
 
   redraw(delay = 0) {
-    this.pending ??= setTimeout(() => requestAnimationFrame(() => {
-      this.pending = null;
-      this.draw();
-    }), delay);
+    this.pending ??= setTimeout(
+      () =>
+        requestAnimationFrame(() => {
+          this.pending = null;
+          this.draw();
+        }),
+      delay,
+    );
   }
 
   draw() {
@@ -104,7 +108,8 @@ export class NodeMap {
     const [width, height] = [stage.clientWidth, stage.clientHeight].map((size) =>
       Math.round(size * devicePixelRatio),
     );
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     const pen = canvas.getContext("2d");
     if (!this.target) return pen.clearRect(0, 0, width, height);
     const began = performance.now();
@@ -114,7 +119,8 @@ export class NodeMap {
     const reach = [1e-6, 1e-6];
     for (let i = 0; i < now.length; i++) reach[i & 1] = Math.max(reach[i & 1], Math.abs(now[i]));
     const margin = (now.length < 600 ? 56 : 28) * devicePixelRatio;
-    const scale = (view.scale * Math.min((width - margin) / reach[0], (height - margin) / reach[1])) / 2;
+    const scale =
+      (view.scale * Math.min((width - margin) / reach[0], (height - margin) / reach[1])) / 2;
     this.pixels = now.map((value, i) =>
       i & 1 ? height / 2 + view.y - value * scale : width / 2 + view.x + value * scale,
     );
@@ -180,11 +186,19 @@ export class NodeMap {
       const line = element("div", "", this.tip);
       element("b", "", line, (names ?? ids)[row]);
       const id = names && names[row] !== ids[row] ? `id ${ids[row]}` : "";
-      const colour = [label, "Degree"].includes(this.legend.colours?.title) ? "" : this.legend.describe(row);
-      const facts = [id, labels?.[row] && `${label}: ${labels[row]}`, colour, `degree ${degrees[row]}`];
+      const colour = [label, "Degree"].includes(this.legend.colours?.title)
+        ? ""
+        : this.legend.describe(row);
+      const facts = [
+        id,
+        labels?.[row] && `${label}: ${labels[row]}`,
+        colour,
+        `degree ${degrees[row]}`,
+      ];
       element("span", "", line, ` ${facts.filter(Boolean).join(" · ")}`);
     }
-    if (found.length > 6) element("div", "", this.tip, `and ${found.length - 6} more: click to list them`);
+    if (found.length > 6)
+      element("div", "", this.tip, `and ${found.length - 6} more: click to list them`);
     if (found.length) {
       const [x, y] = point.map((value) => value / devicePixelRatio);
       const left = Math.max(0, Math.min(x + 14, this.stage.clientWidth - this.tip.offsetWidth));
@@ -213,7 +227,8 @@ export class NodeMap {
     const rows = this.target && this.rows;
     for (let point = 0; 2 * point < pixels.length; point++) {
       const row = rows ? rows[point] : point;
-      if (encloses(path, pixels[2 * point], pixels[2 * point + 1]) && this.legend.accepts(row)) inside.push(row);
+      if (encloses(path, pixels[2 * point], pixels[2 * point + 1]) && this.legend.accepts(row))
+        inside.push(row);
     }
     this.outline(null);
     this.setLassoing(false);

@@ -29,7 +29,9 @@ export function paint(pen, scene) {
     const isFree = (left) =>
       left >= 0 &&
       left + width <= pen.canvas.width &&
-      taken.every(([from, to, top]) => left > to || left + width < from || Math.abs(top - y) > 12 * unit);
+      taken.every(
+        ([from, to, top]) => left > to || left + width < from || Math.abs(top - y) > 12 * unit,
+      );
     const left = [x + gap, x - gap - width].find(isFree);
     if (left === undefined) return;
     taken.push([left, left + width, y]);
@@ -54,7 +56,12 @@ export function paint(pen, scene) {
     pen.globalAlpha = 0.12;
     stamp(pen, pixels, rows, colours, radius, (row) => !accepts(row));
   }
-  if (focus) lines(focus.links.flatMap((other) => [focus.row, other]), 0.55, unit);
+  if (focus)
+    lines(
+      focus.links.flatMap((other) => [focus.row, other]),
+      0.55,
+      unit,
+    );
   pen.globalAlpha = pixels.length < 600 ? 1 : 0.85;
   const grown = focus ? Math.max(radius, 4 * unit) : radius;
   stamp(pen, pixels, rows, colours, grown, accepts ?? undefined);

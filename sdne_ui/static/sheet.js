@@ -35,10 +35,17 @@ export class Sheet {
       const pen = cell.firstChild.getContext("2d");
       pen.clearRect(0, 0, SIZE, SIZE);
       if (!coords) return;
-      const pixels = Float32Array.from(unpack(coords, Int16Array), (value, i) =>
-        SIZE * (0.5 + ((i & 1 ? -value : value) / 32000) * 0.47),
+      const pixels = Float32Array.from(
+        unpack(coords, Int16Array),
+        (value, i) => SIZE * (0.5 + ((i & 1 ? -value : value) / 32000) * 0.47),
       );
-      stamp(pen, pixels, sample, colours, Math.min(6, Math.max(1.6, 70 / Math.sqrt(sample.length))));
+      stamp(
+        pen,
+        pixels,
+        sample,
+        colours,
+        Math.min(6, Math.max(1.6, 70 / Math.sqrt(sample.length))),
+      );
     });
   }
 

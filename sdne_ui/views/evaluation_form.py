@@ -6,14 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from sdne_core.cost import Cost, training_cost
+from sdne_core.cost import LONG_SECONDS, Cost, training_cost
 from sdne_core.errors import InputError
 from sdne_core.evaluation.records import method_title
 from sdne_core.jobs.requests import Draw, Loaded, Train
 from sdne_core.settings.methods import COMPARED, compared_settings
 from sdne_ui.controls import controlled, setting_control
 from sdne_ui.desk import Desk
-from sdne_ui.follower import LONG_SECONDS
 from sdne_ui.text import caption
 from sdne_ui.views.evaluating import Evaluation
 from sdne_ui.views.saved import open_run

@@ -75,10 +75,10 @@ def test_pause_step_resume_and_keep_training(visit):
     page.get_by_text("Start paused").click()
     page.keyboard.press("Escape")
     visit.slider("β").press("Home")
-    status(visit).to_contain_text("Paused · Epoch 0 of 36")
+    status(visit).to_contain_text("Paused · Epoch 0 of 25")
     for epoch in (1, 2):
         visit.button("Step").click()
-        status(visit).to_contain_text(f"Paused · Epoch {epoch} of 36")
+        status(visit).to_contain_text(f"Paused · Epoch {epoch} of 25")
     visit.button("Playback").click()
     page.get_by_text("Keep training").click()
     page.keyboard.press("Escape")

@@ -51,15 +51,43 @@ def test_it_listens_on_loopback_only_and_never_loads_torch(visit, server):
     assert not [part.path for part in server.process.memory_maps() if "libtorch" in part.path]
 
 
-def test_a_pause_and_a_closed_tab_free_the_worker_and_a_reload_does_not(visit, server):
-    def epoch():
-        expect(status).to_contain_text("Epoch")
-        return int(status.inner_text().split("Epoch ")[1].split()[0])
+def epoch_shown(visit):
+    status = visit.page.locator(".transport-status")
+    expect(status).to_contain_text("Epoch")
+    return int(status.inner_text().split("Epoch ")[1].split()[0])
 
-    status = visit.open(ENDLESS).page.locator(".transport-status")
-    reached = until(lambda: epoch() >= 15 and epoch())
+
+def test_a_dropped_connection_finds_its_run_again(visit, server):
+    """Even once the server has let go of the run."""
+    online, sockets = [True], []
+
+    def connect(socket):
+        if online:
+            sockets.append((socket, socket.connect_to_server()))
+        else:
+            socket.close()
+
+    def drop():
+        for end in sockets[-1]:
+            end.close()
+
+    visit.page.route_web_socket("**/_stcore/stream", connect)
+    visit.open(f"{ENDLESS}&seed=5")
+    until(lambda: epoch_shown(visit) >= 15)
+    online.clear()
+    drop()
+    until(lambda: visit.page.wait_for_timeout(1) or server.busy_cores() < 0.2)
+    reached = epoch_shown(visit)
+    online.append(True)
+    assert until(lambda: (epoch := epoch_shown(visit)) != reached and epoch) > reached
+    assert len(sockets) > 1
+
+
+def test_a_pause_and_a_closed_tab_free_the_worker_and_a_reload_does_not(visit, server):
+    visit.open(ENDLESS)
+    reached = until(lambda: (epoch := epoch_shown(visit)) >= 15 and epoch)
     visit.page.reload()
-    assert epoch() >= reached
+    assert epoch_shown(visit) >= reached
     visit.button("Pause").click()
     until(lambda: server.busy_cores() < 0.1)
     visit.button("Resume").click()

@@ -14,7 +14,7 @@ from sdne_core.evaluation.hyperedges import (
     score_hyperedges,
     with_held_out,
 )
-from sdne_core.models.dhne_sampling import area_under_roc
+from sdne_core.models.hyperedges import area_under_roc
 
 tables = st.integers(2, 4).flatmap(
     lambda k: st.lists(st.tuples(*[st.integers(0, 3)] * k), min_size=1, max_size=80)

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -147,6 +148,19 @@ def test_a_killed_worker_costs_one_job_and_is_replaced(pool):
     until(lambda: victim.error)
     assert "worker process ended" in str(victim.error) and bystander.state == "running"
     assert pool.answer("ada", train(beta=4)).stop_reason is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits another process's memory")
+def test_running_out_of_memory_costs_one_job():
+    large = Train(Load(locate("planted:size=30000")), SDNESettings(dimension=1024))
+    before = set(psutil.Process().children())
+    with Pool(1) as pool:
+        pool.answer("ada", large.load)
+        (worker,) = set(psutil.Process().children()) - before
+        worker.rlimit(psutil.RLIMIT_AS, (worker.memory_info().vms + 300_000_000, -1))
+        with pytest.raises(InputError, match=r"ran out of memory\. Try a smaller"):
+            pool.answer("ada", large)
+        assert pool.answer("ada", train(beta=4)).stop_reason is None
 
 
 def test_work_goes_on_when_nothing_can_be_stored(pool):

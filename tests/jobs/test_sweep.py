@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -44,6 +45,13 @@ def test_one_row_per_run_and_nothing_left_to_do(local):
     assert len(table.drop_duplicates(["alpha", "beta", "seed"])) == len(table) == 12
     assert table[["map", "f1", "kl", "validation", "test"]].notna().all(axis=None)
     assert list(sweep(local).run()) == []
+
+
+def test_a_folder_with_other_settings_says_how_to_go_on(local):
+    other = [replace(cell, epochs=7, self_loops=True) for cell in CELLS]
+    remedy = f"or go on with --epochs {CELLS[0].epochs} --no-self-loops"
+    with pytest.raises(InputError, match=remedy):
+        Sweep(SOURCE, other, local, "classification", MapSettings())
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_table(local, tmp_path):

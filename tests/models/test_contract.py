@@ -81,3 +81,12 @@ def test_cuda_agrees_with_the_cpu(case):
     model, graph = case
     cpu, cuda = (clone(model).set_params(device=name).fit(graph) for name in ("cpu", "cuda"))
     assert cuda.history_[-1].total == pytest.approx(cpu.history_[-1].total, rel=0.05)
+
+
+def test_a_run_saved_on_cuda_opens_and_resumes_without_one(case, tmp_path, monkeypatch):
+    stopped = halfway(*case).set_params(device="cuda")
+    save_run(stopped, tmp_path / "run.sdne")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    reopened = load_run(tmp_path / "run.sdne").model
+    np.testing.assert_allclose(reopened.embedding_, stopped.embedding_, atol=1e-5)
+    assert list(reopened.resume())[-1].epoch == 10

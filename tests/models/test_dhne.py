@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn.exceptions import NotFittedError
 
 from sdne_core import DHNE, Hypergraph, InputError, load_dataset
-from sdne_core.models.dhne_objective import Objective
+from sdne_core.models.dhne.objective import Objective
 from sdne_core.models.expansions import clique_expansion, star_expansion
 
 DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]

@@ -168,13 +168,16 @@ def test_the_paper_preset_pretrains_and_then_trains(planted):
         errors = [step.losses["RBM error"] for step in model.history_ if step.phase == phase]
         assert errors[-1] < 0.97 * errors[0]
     before = quick_scores(SDNE.preset("paper", epochs=0).fit(planted), planted)
-    assert quick_scores(model, planted)["map"] > before["map"] + 0.3
+    assert quick_scores(model, planted)["map"] > max(before["map"] + 0.2, 0.95)
 
 
-def test_deep_stacks_are_no_worse(planted):
-    shallow = scores(planted)
+@pytest.mark.parametrize(
+    "settings", [{}, {"activation": "sigmoid"}, {"activation": "relu"}, {"init": "dbn"}]
+)
+def test_deep_stacks_are_no_worse(planted, settings):
+    shallow = scores(planted, **settings)
     for depth in (2, 4):
-        deep = scores(planted, depth=depth)
+        deep = scores(planted, depth=depth, **settings)
         assert deep["map"] > shallow["map"] - 0.03 and deep["f1"] > shallow["f1"] - 0.02
 
 

@@ -6,8 +6,11 @@ import scipy.sparse as sp
 import torch
 
 from sdne_core import SDNE
-from sdne_core.models.sdne import objective
+from sdne_core.models.decoding import OutputLayer
+from sdne_core.models.sdne import objective, thinning
 
+CPU = torch.device("cpu")
+DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
 UNITS = {"tanh": torch.tanh, "sigmoid": torch.sigmoid, "relu": torch.relu}
 
 
@@ -55,6 +58,7 @@ def weights_of(model):
     }
 
 
+@pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("alpha, nu", [(0, 0), (3, 0), (0, 2), (0.5, 0.7)])
 @pytest.mark.parametrize(
     "layers, activation, self_loops, normalise_rows",
@@ -65,7 +69,7 @@ def weights_of(model):
         ((5, 8), "tanh", False, True),
     ],
 )
-def test_terms_and_gradients(layers, activation, self_loops, normalise_rows, alpha, nu):
+def test_terms_and_gradients(layers, activation, self_loops, normalise_rows, alpha, nu, device):
     adjacency = awkward_graph()
     settings = {
         "layers": layers,
@@ -73,7 +77,7 @@ def test_terms_and_gradients(layers, activation, self_loops, normalise_rows, alp
         "self_loops": self_loops,
         "normalise_rows": normalise_rows,
     }
-    model = SDNE(alpha=alpha, beta=4, nu=nu, epochs=4, device="cpu", **settings).fit(adjacency)
+    model = SDNE(alpha=alpha, beta=4, nu=nu, epochs=4, device=device, **settings).fit(adjacency)
     weights = weights_of(model)
     terms, embedding, decoded = dense_terms(adjacency, weights, settings, beta=4)
 
@@ -96,28 +100,70 @@ def test_terms_and_gradients(layers, activation, self_loops, normalise_rows, alp
         )
 
 
+def random_layer(n, width, random):
+    shapes = ((n, width), (n, width), n)
+    return OutputLayer(*(torch.tensor(random.normal(size=s), dtype=torch.float32) for s in shapes))
+
+
+@pytest.mark.parametrize("thinned", [False, True])
 @pytest.mark.parametrize("batch", [None, 10])
-def test_the_sampled_term_and_its_gradients_are_unbiased(monkeypatch, batch):
-    n, random, cpu = 43, np.random.default_rng(0), torch.device("cpu")
-    target = (awkward_graph(n) / 7).astype(np.float32)
-    layer = [torch.tensor(random.normal(size=s), dtype=torch.float32) for s in ((n, 3), (n, 3), n)]
-    exact = objective.SecondOrder(target, cpu)(*layer, 2.0, random)
+def test_the_sampled_term_and_its_gradients_are_unbiased(monkeypatch, batch, thinned):
+    n, random = 43, np.random.default_rng(0)
+    target, layer = (awkward_graph(n) / 7).astype(np.float32), random_layer(n, 3, random)
+    exact = objective.SecondOrder(target, CPU)(layer, 2.0, random)
 
     monkeypatch.setattr(objective, "EXACT_UP_TO", 1)
     monkeypatch.setattr(objective, "BLOCK_SIZES", (9, 9))
-    monkeypatch.setattr(objective, "_ROWS_AT_ONCE", 18)
-    whole = objective.SecondOrder(target, cpu)
+    monkeypatch.setattr(objective, "THINNED_ON", "cpu" if thinned else None)
+    whole = objective.SecondOrder(target, CPU)
 
     def estimate():
         if batch is None:
-            return whole(*layer, 2.0, random)
+            return whole(layer, 2.0, random)
         rows = random.permutation(n)[:batch]
-        part = objective.SecondOrder(target[rows], cpu)(layer[0][rows], *layer[1:], 2.0, random)
-        return part.for_all_rows(torch.tensor(rows), n)
+        some = layer._replace(hidden=layer.hidden[rows])
+        part = objective.SecondOrder(target[rows], CPU)(some, 2.0, random)
+        return objective.for_all_rows(part, torch.tensor(rows), n)
 
     samples = [estimate() for _ in range(1200)]
-    for part in ("loss", "hidden", "weights", "biases"):
-        values = torch.stack([getattr(sample, part) for sample in samples]).double()
+    for parts, expected in zip(zip(*samples, strict=True), exact, strict=True):
+        values = torch.stack(parts).double()
         error_of_mean = values.std(0) / len(values) ** 0.5
         assert (error_of_mean > 0).all(), "the estimate should really be sampled"
-        assert ((values.mean(0) - getattr(exact, part)).abs() < 4.5 * error_of_mean).all()
+        assert ((values.mean(0) - expected).abs() < 4.5 * error_of_mean).all()
+
+
+@pytest.mark.parametrize("poison", [np.nan, np.inf, 1e30])
+def test_thinning_survives_a_diverged_layer_and_very_long_blocks(poison):
+    target = sp.random(3, 100_000, 1e-3, "csr", np.float32, rng=0)
+    layer = random_layer(100_000, 4, np.random.default_rng(0))
+    layer = layer._replace(hidden=layer.hidden[:3] * torch.tensor([[0.01], [0.01], [poison]]))
+    thinned = objective.SecondOrder(target, CPU)(layer, 1.0, np.random.default_rng(0))
+    assert thinned.hidden[:2].isfinite().all()
+    # Each sound row takes a quarter of its third of the columns.
+    assert (thinned.weights[:, 0].abs() > 0).sum() > 0.9 * 2 * 100_000 / 3 / 4
+
+
+@pytest.mark.parametrize("width", [1, 7, 130])
+def test_thinning_keeps_the_loss_and_ignores_the_number_of_threads(monkeypatch, width):
+    n = 601
+    target = sp.random(n, n, 0.05, "csr", np.float32, rng=0)
+    layer = random_layer(n, width, np.random.default_rng(0))
+
+    def estimate(threads):
+        before = torch.get_num_threads()
+        torch.set_num_threads(threads)
+        try:
+            return objective.SecondOrder(target, CPU)(layer, 1.0, np.random.default_rng(1))
+        finally:
+            torch.set_num_threads(before)
+
+    alone, shared = estimate(1), estimate(3)
+    monkeypatch.setattr(thinning.sys, "platform", "darwin")
+    for other in (shared, estimate(3)):
+        assert torch.equal(alone.hidden, other.hidden) and torch.equal(alone.weights, other.weights)
+    monkeypatch.setattr(objective, "THINNED_ON", None)
+    dense = estimate(1)
+    torch.testing.assert_close(alone.loss, dense.loss, rtol=1e-5, atol=0)
+    torch.testing.assert_close(alone.biases, dense.biases, rtol=1e-4, atol=1e-3)
+    assert not torch.allclose(alone.hidden, dense.hidden, rtol=1e-2)

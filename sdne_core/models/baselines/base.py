@@ -58,11 +58,6 @@ class Baseline(Embedder[S]):
         yield Step(step.epochs, step.epochs)
 
 
-def strengths(adjacency: sp.csr_matrix) -> np.ndarray:
-    """The summed weight of each node's links."""
-    return np.asarray(adjacency.sum(axis=1)).ravel()
-
-
 def transitions(adjacency: sp.csr_matrix) -> sp.csr_matrix:
     """The chance that a random walk steps from the row's node to the column's."""
     return normalize(adjacency, norm="l1")

@@ -8,9 +8,10 @@ from scipy.linalg import eigh, qr
 from scipy.sparse.csgraph import connected_components
 from sklearn.preprocessing import normalize
 
-from sdne_core.models.baselines.base import Baseline, Fitting, strengths
+from sdne_core.models.baselines.base import Baseline, Fitting
 from sdne_core.settings.baselines import EigenmapsSettings
 from sdne_core.steps import Step
+from sdne_core.vectors import row_sums
 
 _MAX_ROUNDS = 30
 _MAX_DEGREE = 150
@@ -32,7 +33,7 @@ class Eigenmaps(Baseline[EigenmapsSettings]):
         self, adjacency: sp.csr_matrix, settings: EigenmapsSettings, random: np.random.Generator
     ) -> Fitting:
         # With v = D^½·y, these are the eigenvectors of D^−½·S·D^−½ with the largest 1 − λ.
-        n, roots = adjacency.shape[0], np.sqrt(strengths(adjacency))
+        n, roots = adjacency.shape[0], np.sqrt(row_sums(adjacency))
         scaling = sp.diags(1 / roots)
         matrix = (scaling @ adjacency @ scaling).tocsr()
         count, component = connected_components(adjacency, directed=False)

@@ -7,9 +7,10 @@ import scipy.sparse as sp
 from numba import njit
 from sklearn.preprocessing import normalize
 
-from sdne_core.models.baselines.base import Baseline, Fitting, strengths
+from sdne_core.models.baselines.base import Baseline, Fitting
 from sdne_core.settings.baselines import LINESettings
 from sdne_core.steps import Step
+from sdne_core.vectors import row_sums
 
 _FIRST_RATE = 0.025
 _SAMPLES_PER_STEP = 200_000
@@ -36,7 +37,7 @@ class LINE(Baseline[LINESettings]):
             for width in (half, settings.dimension - half)
         )
         orders = {"first order": (first, first), "second order": (second, np.zeros_like(second))}
-        noise = _draw(strengths(adjacency) ** 0.75, _NOISE_SLOTS_PER_NODE * n, random)
+        noise = _draw(row_sums(adjacency) ** 0.75, _NOISE_SLOTS_PER_NODE * n, random)
         total = settings.samples * n
         steps = max(total // max(_SAMPLES_PER_STEP, links.nnz // 4), _FEWEST_STEPS)
         count = math.ceil(total / steps)

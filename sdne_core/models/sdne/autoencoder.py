@@ -11,6 +11,8 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
+from sdne_core.models.decoding import OutputLayer
+from sdne_core.models.dense import biased_tanh, column_means
 from sdne_core.models.sparse import SparseMatrix
 
 _aten = torch.ops.aten
@@ -18,13 +20,13 @@ _aten = torch.ops.aten
 
 @dataclass(frozen=True)
 class Activation:
-    """`apply` and `backward(gradient, output)` work in place. `slope` is the gain near zero.
+    """`apply(sums, bias)` and `backward(gradient, output)` work in place.
 
-    The next layer takes its input less `centre`. That only moves its bias, so the function and the
-    objective are unchanged, but it is what makes sigmoid units train.
+    `slope` is the gain near zero. The next layer takes its input less `centre`. That only moves its
+    bias, so the function and the objective are unchanged, but it is what makes sigmoid units train.
     """
 
-    apply: Callable[[Tensor], Tensor]
+    apply: Callable[[Tensor, Tensor], Tensor]
     backward: Callable[[Tensor, Tensor], Tensor]
     slope: float = 1.0
     centre: float = 0.0
@@ -32,18 +34,17 @@ class Activation:
 
 ACTIVATIONS = {
     "tanh": Activation(
-        # 2σ(2z) − 1 is tanh, and several times faster than torch's own on many processors.
-        lambda z: z.mul_(2).sigmoid_().mul_(2).sub_(1),
+        biased_tanh,
         lambda gradient, out: _aten.tanh_backward(gradient, out, grad_input=gradient),
     ),
     "sigmoid": Activation(
-        torch.sigmoid_,
+        lambda sums, bias: sums.add_(bias).sigmoid_(),
         lambda gradient, out: _aten.sigmoid_backward(gradient, out, grad_input=gradient),
         slope=0.25,
         centre=0.5,
     ),
     "relu": Activation(
-        torch.relu_,
+        lambda sums, bias: sums.add_(bias).relu_(),
         lambda gradient, out: _aten.threshold_backward(gradient, out, 0, grad_input=gradient),
     ),
 }
@@ -72,14 +73,17 @@ class Autoencoder:
     def forward(self, new_inputs: SparseMatrix | None = None) -> list[Tensor]:
         """The output of every hidden layer. Number `depth − 1` is the embedding."""
         sums = self.inputs.times(self.matrices[0])
-        offset = self.biases[0] - sums.mean(dim=0)
+        offset = self.biases[0] - column_means(sums)
         if new_inputs is not None:
             sums = new_inputs.times(self.matrices[0])
-        outputs = [self.activation.apply(sums.add_(offset))]
+        outputs = [self.activation.apply(sums, offset)]
         for layer in range(1, self.last):
-            sums = torch.addmm(self.biases[layer], self.centred(outputs[-1]), self.matrices[layer])
-            outputs.append(self.activation.apply(sums))
+            sums = self.centred(outputs[-1]) @ self.matrices[layer]
+            outputs.append(self.activation.apply(sums, self.biases[layer]))
         return outputs
+
+    def output_layer(self, outputs: list[Tensor]) -> OutputLayer:
+        return OutputLayer(self.centred(outputs[-1]), self.matrices[-1], self.biases[-1])
 
     def centred(self, output: Tensor) -> Tensor:
         return output - self.activation.centre if self.activation.centre else output
@@ -93,12 +97,12 @@ class Autoencoder:
             if layer == self.depth - 1:
                 add_at_embedding(gradient)
             self.activation.backward(gradient, outputs[layer])
-            gradients[f"bias{layer}"] = gradient.sum(dim=0)
+            mean = column_means(gradient)
+            gradients[f"bias{layer}"] = mean * len(gradient)
             if layer:
                 gradients[f"matrix{layer}"] = self.centred(outputs[layer - 1]).T @ gradient
                 gradient = gradient @ self.matrices[layer].T
-        gradient.sub_(gradients["bias0"] / len(gradient))
-        gradients["matrix0"] = self.inputs.transposed_times(gradient)
+        gradients["matrix0"] = self.inputs.transposed_times(gradient.sub_(mean))
         return gradients
 
     def weight_penalty(self) -> Tensor:

@@ -5,7 +5,7 @@ the layer below. The first has a visible unit per node, so it reconstructs every
 weighted sample of the other entries, which keeps its cost linear in the links.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import scipy.sparse as sp
@@ -15,7 +15,7 @@ from torch import Tensor
 from sdne_core.models.optimiser import Optimiser
 from sdne_core.models.sdne.autoencoder import Autoencoder
 from sdne_core.models.sdne.rows import Rows
-from sdne_core.models.sdne.starts import gaussian, output_biases
+from sdne_core.models.sdne.starts import noise, output_biases
 from sdne_core.models.sparse import SparseMatrix
 from sdne_core.steps import Step
 
@@ -23,18 +23,31 @@ EPOCHS = 30
 _SAMPLED_COLUMNS = 32
 _NODE_RATE = 0.03
 _INNER_RATE = 0.01
+_SIGMOID_SLOPE = 0.25
 
 
 def pretrain(network: Autoencoder, rows: Rows, random: np.random.Generator) -> Iterator[Step]:
     """Set all matrices and hidden biases; the decoder's matrices become the transposes."""
-    features = yield from _train(_NodeMachine(network.matrices[0], rows, random), 1)
+    machine: _Machine = _NodeMachine(network.matrices[0], rows, random)
+    yield from _train(machine, 1)
     network.matrices[network.last].copy_(network.matrices[0])
     for layer in range(1, network.depth):
-        features = yield from _train(_Machine(network.matrices[layer], features, random), layer + 1)
+        machine = _Machine(network.matrices[layer], machine.hidden(), random)
+        yield from _train(machine, layer + 1)
+        _even_out(machine.matrix)
         network.matrices[network.last - layer].copy_(network.matrices[layer].T)
     # The machines' units are sigmoids. Units of another slope need other weights for the same map.
     for matrix in network.matrices[1:]:
-        matrix.mul_(0.25 / network.activation.slope)
+        matrix.mul_(_SIGMOID_SLOPE / network.activation.slope)
+
+
+def _even_out(matrix: Tensor) -> None:
+    """Keep the matrix's directions, and give each a gain of 1.
+
+    An inner RBM passes on only its few strongest directions, and training never regains the rest.
+    """
+    left, _, right = torch.linalg.svd(matrix, full_matrices=False)
+    matrix.copy_(left @ right / _SIGMOID_SLOPE)
 
 
 class _Machine:
@@ -44,7 +57,7 @@ class _Machine:
 
     def __init__(self, matrix: Tensor, data: Tensor, random: np.random.Generator) -> None:
         self.matrix, self.random, self._data = matrix, random, data
-        matrix.copy_(gaussian(matrix.shape, random, matrix) * len(matrix) ** -0.5)
+        matrix.copy_(noise(matrix.shape, random, matrix) * len(matrix) ** -0.5)
 
     def hidden(self) -> Tensor:
         return self._up(self._data)
@@ -73,7 +86,7 @@ class _NodeMachine(_Machine):
         self._links = SparseMatrix(rows.target, matrix.device)
         self._input = SparseMatrix(rows.input, matrix.device)
         self._biases = output_biases(rows.target, beta=1).to(matrix)
-        matrix.copy_(gaussian(matrix.shape, random, matrix) * 0.1)
+        matrix.copy_(noise(matrix.shape, random, matrix) * 0.1)
 
     def hidden(self) -> Tensor:
         sums = self._input.times(self.matrix)
@@ -105,10 +118,9 @@ class _NodeMachine(_Machine):
         return SparseMatrix(sample - sample.multiply(self._target.sign()), self.matrix.device)
 
 
-def _train(machine: _Machine, number: int) -> Generator[Step, None, Tensor]:
+def _train(machine: _Machine, number: int) -> Iterator[Step]:
     optimiser = Optimiser({"matrix": machine.matrix})
     for epoch in range(1, EPOCHS + 1):
         gradient, error = machine.contrast()
         optimiser.step({"matrix": gradient}, machine.rate)
         yield Step(epoch, EPOCHS, f"RBM {number}", {"RBM error": float(error)})
-    return machine.hidden()

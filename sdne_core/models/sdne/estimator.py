@@ -12,11 +12,12 @@ from torch import Tensor
 from sdne_core.errors import InputError
 from sdne_core.graph import Graph, as_graph
 from sdne_core.models import base
-from sdne_core.models.network import Network, spread
+from sdne_core.models.dense import spread
+from sdne_core.models.network import Network
 from sdne_core.models.optimiser import Optimiser
 from sdne_core.models.sdne import dbn, paces, starts
 from sdne_core.models.sdne.autoencoder import Autoencoder
-from sdne_core.models.sdne.objective import FirstOrder, SecondOrder
+from sdne_core.models.sdne.objective import FirstOrder, SecondOrder, for_all_rows
 from sdne_core.models.sdne.rows import Rows
 from sdne_core.models.sdne.trouble import find_trouble
 from sdne_core.models.sparse import SparseMatrix
@@ -24,7 +25,7 @@ from sdne_core.settings.sdne import SLIDERS, SDNESettings, Stage, find_preset
 from sdne_core.steps import TRAINING, Step
 
 # Adam forgets quickly here, since all of training is a few dozen steps.
-_ADAM_BETAS = (0.45, 0.6)
+_ADAM_BETAS = (0.45, 0.5)
 _START, _SAMPLE, _BATCHES = range(3)
 
 
@@ -143,15 +144,15 @@ class SDNE(Network[SDNESettings]):
         network = self._network
         self._gradients, self._outputs = {}, []  # Freed first, to keep the peak low.
         self._outputs = outputs = network.forward()
-        hidden = network.centred(outputs[-1])
-        layer = (network.matrices[-1], network.biases[-1], stage.beta, random)
+        layer = network.output_layer(outputs)
         if batch is None:
-            output = self._second_order(hidden, *layer)
+            output = self._second_order(layer, stage.beta, random)
         else:
             chosen = torch.as_tensor(batch, device=self._device)
-            output = SecondOrder(self._rows.target[batch], self._device)(hidden[chosen], *layer)
-            output = output.for_all_rows(chosen, len(hidden))
-        first = hidden.new_zeros(())
+            some = SecondOrder(self._rows.target[batch], self._device)
+            output = some(layer._replace(hidden=layer.hidden[chosen]), stage.beta, random)
+            output = for_all_rows(output, chosen, len(layer.hidden))
+        first = output.loss.new_zeros(())
 
         def add_first_order(gradient: Tensor) -> None:
             first.copy_(self._first_order(outputs[network.depth - 1], stage.alpha, gradient))
@@ -174,15 +175,15 @@ class SDNE(Network[SDNESettings]):
             return
         if stage != settings.stage_leading_to(epoch):
             self._differentiate(stage, self._random(_SAMPLE, epoch))
-        self._descend(stage, rate)
+        self._descend(stage, rate, from_zero=epoch == 0 and settings.init != "dbn")
 
-    def _descend(self, stage: Stage, rate: float) -> None:
+    def _descend(self, stage: Stage, rate: float, from_zero: bool = False) -> None:
         for name, gradient in self._gradients.items():
             if self._settings.optimiser == "sgd":
                 pace = paces.sgd_pace(self._network, name, self._rows.target.nnz * stage.beta**2)
                 gradient.clamp_(-paces.SGD_LIMIT / pace, paces.SGD_LIMIT / pace)
             else:
-                pace = paces.adam_pace(self._network, name)
+                pace = paces.adam_pace(self._network, name, from_zero)
             decay = stage.nu if name.startswith("matrix") else 0.0
             self._optimiser.step({name: gradient}, rate * pace, decay)
 
@@ -195,9 +196,10 @@ class SDNE(Network[SDNESettings]):
         return self._outputs
 
     def _output_layer(self, rows: base.Rows) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        hidden, network = self._layer_outputs()[-1], self._network
-        chosen = torch.as_tensor(base.checked_rows(rows, len(hidden)), device=self._device)
-        return network.centred(hidden), network.matrices[-1], network.biases[-1], chosen
+        outputs = self._layer_outputs()
+        layer = self._network.output_layer(outputs)
+        chosen = torch.as_tensor(base.checked_rows(rows, len(layer.hidden)), device=self._device)
+        return *layer, chosen
 
     def _trouble(self, step: Step) -> str | None:
         start = next(earlier for earlier in self.history_ if earlier.phase == TRAINING)

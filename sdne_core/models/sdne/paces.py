@@ -5,9 +5,12 @@ from sdne_core.settings.sdne import Stage
 
 # A hub's gradient is as many times larger as it has links. SGD's steps are clipped to this pace.
 SGD_LIMIT = 0.75
-_FALLING_SHARE = 0.75
+_FALLING_SHARE = 0.5
 # The output layer starts at zero and has far to go, and its biases further still.
-_OUTPUT_MATRIX, _OUTPUT_BIAS, _INNER = 6.0, 18.0, 0.1
+_OUTPUT_MATRIX, _OUTPUT_BIAS, _INNER = 4.8, 20.0, 0.1
+_FIRST_LEAP = 3.0
+# A column with more links needs larger weights, and its gradient is less noisy.
+_FEW_LINKS, _DENSITY_POWER, _MOST_FOR_DENSITY = 4, 0.35, 3
 _SGD_PER_NODE, _SGD_INNER = 12.0, 90.0
 
 
@@ -16,15 +19,22 @@ def schedule(stage: Stage, epoch: int) -> float:
     return min(1, (stage.end - epoch) / (stage.end - stage.start) / _FALLING_SHARE)
 
 
-def adam_pace(network: Autoencoder, name: str) -> float:
-    """Adam moves every entry about equally, so wide layers must go slower for the same effect."""
+def adam_pace(network: Autoencoder, name: str, from_zero: bool) -> float:
+    """Adam moves every entry about equally, so wide layers must go slower for the same effect.
+
+    `from_zero` marks the first step of an output layer that starts at zero.
+    """
     slope, widest = network.activation.slope, max(network.widths)
     if name == f"bias{network.last}":
         return _OUTPUT_BIAS
     if not _is_per_node(network, name):
         return _INNER / widest / slope
     narrowing = (network.widths[-1] / network.widths[0] / slope) ** 0.5
-    return narrowing if name == "matrix0" else narrowing * _OUTPUT_MATRIX
+    if name == "matrix0":
+        return narrowing
+    mean_links = len(network.inputs.values) / network.inputs.shape[0]
+    density = min(max(mean_links / _FEW_LINKS, 1) ** _DENSITY_POWER, _MOST_FOR_DENSITY)
+    return narrowing * _OUTPUT_MATRIX * density * (_FIRST_LEAP if from_zero else 1)
 
 
 def sgd_pace(network: Autoencoder, name: str, link_weight: float) -> float:

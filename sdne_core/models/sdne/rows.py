@@ -4,6 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from sdne_core.errors import InputError
+from sdne_core.vectors import row_sums
 
 _TYPICAL_LINK = 0.6
 
@@ -27,7 +28,7 @@ class Rows:
         self.target = self.links + loops
         # Here a node's link to itself weighs like its other links, lest it drown light ones.
         looped = weights + sp.diags(_mean_weights(weights))
-        self.walk = sp.diags(1 / _row_sums(looped)) @ looped
+        self.walk = sp.diags(1 / row_sums(looped)) @ looped
         self.input = weights + loops
         if normalise:
             rows = looped if self_loops else weights
@@ -50,7 +51,7 @@ class Rows:
             return matrix
         # A new node has no weights of its own, so its neighbours stand in for its self-loop.
         loop = _mean_weights(matrix) * self._self_loops
-        shares = 1 + loop / _or_one(_row_sums(matrix))
+        shares = 1 + loop / _or_one(row_sums(matrix))
         return sp.diags(shares / np.hypot(_lengths(matrix), loop)) @ matrix
 
 
@@ -62,17 +63,13 @@ def _scaled(matrix: sp.csr_matrix, heaviest: float) -> sp.csr_matrix:
     return scaled
 
 
-def _row_sums(matrix: sp.csr_matrix) -> np.ndarray:
-    return np.asarray(matrix.sum(axis=1)).ravel()
-
-
 def _or_one(values: np.ndarray) -> np.ndarray:
     return np.where(values > 0, values, 1).astype(np.float32)
 
 
 def _mean_weights(matrix: sp.csr_matrix) -> np.ndarray:
-    return _or_one(_row_sums(matrix) / _or_one(np.diff(matrix.indptr)))
+    return _or_one(row_sums(matrix) / _or_one(np.diff(matrix.indptr)))
 
 
 def _lengths(matrix: sp.csr_matrix) -> np.ndarray:
-    return _or_one(np.sqrt(_row_sums(matrix.power(2))))
+    return _or_one(np.sqrt(row_sums(matrix.power(2))))

@@ -8,22 +8,25 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from sdne_core.models.network import spread
+from sdne_core.models.dense import column_means, spread
 from sdne_core.models.sdne.autoencoder import Autoencoder
 from sdne_core.models.sparse import SparseMatrix
 from sdne_core.steps import DIFFUSION, Step
+from sdne_core.vectors import row_sums
 
-_ROUNDS = 8
-_HOPS_PER_ROUND = 2
+_HOPS = 16
+# A round hops until it has averaged about this many nodes, which takes longer in a sparse graph.
+_REACH, _HOPS_PER_ROUND = 250, (2, 4)
 # Whitening by this power after each round stops a few slow directions from swallowing the rest.
 _WHITENING = 0.62
 _LAST_WHITENING = 0.15
 _FIRST_LAYER_SPREAD = 0.25
 
 
-def gaussian(shape: tuple[int, ...], random: np.random.Generator, like: Tensor) -> Tensor:
-    """Drawn by numpy, so that a seed means the same start on every device."""
-    return torch.as_tensor(random.standard_normal(shape, np.float32), device=like.device)
+def noise(shape: tuple[int, ...], random: np.random.Generator, like: Tensor) -> Tensor:
+    """Uniform, of variance 1. numpy draws it, so that a seed gives the same on every device."""
+    draws = torch.as_tensor(random.random(shape, np.float32), device=like.device)
+    return draws.sub_(0.5).mul_(12**0.5)
 
 
 def start_encoder(
@@ -36,7 +39,7 @@ def start_encoder(
     """
     first, slope = network.matrices[0], network.activation.slope
     rank = min(network.widths)
-    vectors = gaussian((len(first), rank), random, first).mul_(_FIRST_LAYER_SPREAD)
+    vectors = noise((len(first), rank), random, first).mul_(_FIRST_LAYER_SPREAD)
     bases = [_near_copies(width, rank, random, first) for width in network.widths]
     for layer in range(1, network.depth):
         rotation = bases[layer - 1] @ bases[layer].T / slope
@@ -48,11 +51,14 @@ def start_encoder(
 
     take(vectors)
     if walk is not None:
-        hops = SparseMatrix(walk, first.device)
-        for done in range(_ROUNDS):
-            yield Step(done, _ROUNDS, DIFFUSION)
-            last = done == _ROUNDS - 1
-            vectors = _diffuse(vectors, hops, _LAST_WHITENING if last else _WHITENING)
+        mean_links = max(walk.nnz / len(first) - 1, 2)
+        hops = round(np.clip(np.log(_REACH) / np.log(mean_links), *_HOPS_PER_ROUND))
+        rounds, averaging = round(_HOPS / hops), SparseMatrix(walk, first.device)
+        for done in range(rounds):
+            yield Step(done, rounds, DIFFUSION)
+            for _ in range(hops):
+                vectors = averaging.times(vectors)
+            vectors = _whitened(vectors, _LAST_WHITENING if done == rounds - 1 else _WHITENING)
             take(vectors)
     sums = network.inputs.times(first)
     size = spread(sums) / rank**0.5
@@ -63,7 +69,7 @@ def start_encoder(
 
 def output_biases(target: sp.csr_matrix, beta: float) -> Tensor:
     """The best constant guess for each column, smoothed for empty and full ones."""
-    ones = np.asarray(target.sum(axis=0)).ravel()
+    ones = row_sums(target)
     zeros = target.shape[0] - np.diff(target.indptr)
     weak = np.diff(target.indptr) - ones
     return torch.as_tensor(np.log((beta**2 * (ones + 0.1)) / (zeros + beta**2 * weak + 1)))
@@ -78,14 +84,14 @@ def _near_copies(width: int, rank: int, random: np.random.Generator, like: Tenso
     if width == rank:
         return copies
     # Exact copies would get equal gradients, and stay copies for ever.
-    return torch.linalg.qr(copies + gaussian((width, rank), random, like) * 0.1 / rank**0.5).Q
+    basis, upper = torch.linalg.qr(copies + noise((width, rank), random, like) * 0.1 / rank**0.5)
+    # QR picks the signs freely, and a ReLU would silence a negated copy.
+    return basis * upper.diagonal().sign()
 
 
-def _diffuse(vectors: Tensor, walk: SparseMatrix, whitening: float) -> Tensor:
-    for _ in range(_HOPS_PER_ROUND):
-        vectors = walk.times(vectors)
-    normalize(vectors.sub_(vectors.mean(dim=0)), out=vectors)
-    vectors.sub_(vectors.mean(dim=0))
+def _whitened(vectors: Tensor, whitening: float) -> Tensor:
+    normalize(vectors.sub_(column_means(vectors)), out=vectors)
+    vectors.sub_(column_means(vectors))
     variances, axes = torch.linalg.eigh(vectors.T @ vectors)
     variances = variances.clamp(min=1e-5 * float(variances[-1]) + 1e-12)
     vectors = vectors @ (axes * variances ** (-whitening / 2))

@@ -7,6 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from sdne_core.graph import Hypergraph
+from sdne_core.vectors import row_sums
 
 DIFFUSION_STEPS = 4
 ENCODER_SCALE = 0.4
@@ -15,7 +16,7 @@ ENCODER_SCALE = 0.4
 def encoder_start(graph: Hypergraph, dimension: int, random: np.random.Generator) -> np.ndarray:
     """Random vectors diffused over A, in slot order. A node without links gets zeros."""
     links = graph.adjacency.log1p()
-    degrees = np.asarray(links.sum(axis=1)).ravel()
+    degrees = row_sums(links)
     scale = sp.diags(np.maximum(degrees, 1e-12) ** -0.5)
     walk = scale @ links @ scale
     vectors = random.standard_normal((graph.n_nodes, dimension), np.float32)

@@ -8,6 +8,8 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from sdne_core.graph import Hypergraph
+from sdne_core.models.decoding import OutputLayer, error_at_links
+from sdne_core.models.dense import biased_tanh
 from sdne_core.models.sparse import SparseMatrix
 
 JOINT_WIDTH = 192
@@ -63,7 +65,7 @@ class Objective:
         """X, for nodes of these types with these rows of A."""
         matrix = SparseMatrix(self._slotted(links, types), self._device)
         summed = matrix.times(self.weights["encoder"], _inputs(matrix, matrix.values))
-        return _tanh(summed + self.weights["encoder_bias"][self._tensor(types)])
+        return biased_tanh(summed, self.weights["encoder_bias"][self._tensor(types)])
 
     def logits(self, vectors: torch.Tensor) -> torch.Tensor:
         """The similarity before its sigmoid, from the (m, k, d) vectors of m tuples."""
@@ -101,8 +103,8 @@ class Objective:
         summed = self._links.times(self.weights["encoder"], inputs)
         spans = pairwise(self._offsets)
         for (start, end), bias in zip(spans, self.weights["encoder_bias"], strict=True):
-            summed[start:end] += bias
-        return _tanh(summed)
+            biased_tanh(summed[start:end], bias)
+        return summed
 
     def _output(self, joint: torch.Tensor) -> torch.Tensor:
         """Logits from the joint layer's sums, which are activated in place."""
@@ -113,15 +115,11 @@ class Objective:
         self, embedding: torch.Tensor, alpha: float, gradients: Tensors
     ) -> tuple[float, torch.Tensor]:
         """L2 and the slope of α·L2 in X. Adds the decoder's gradients."""
-        links, decoder = self._links, self.weights["decoder"]
-        output = links.sampled_product(embedding, decoder)
-        output.add_(self.weights["decoder_bias"].index_select(0, links.columns)).sigmoid_()
-        error = output - self._targets
-        slope = error * output * (1 - output) * (2 * alpha / len(error))
-        gradients["decoder"] = links.transposed_times(embedding, slope)
-        ones = embedding.new_ones(len(embedding), 1)
-        gradients["decoder_bias"] = links.transposed_times(ones, slope).ravel()
-        return float(error.square().mean()), links.times(decoder, slope)
+        layer = OutputLayer(embedding, self.weights["decoder"], self.weights["decoder_bias"])
+        count = len(self._targets)
+        output = error_at_links(self._links, self._targets, layer, alpha / count)
+        gradients["decoder"], gradients["decoder_bias"] = output.weights, output.biases
+        return float(output.loss) / count, output.hidden
 
     def _discriminate(
         self,
@@ -181,8 +179,3 @@ def _inputs(links: SparseMatrix, counts: torch.Tensor) -> torch.Tensor:
     values = counts.log1p()
     totals = torch.segment_reduce(values, "sum", offsets=links.offsets).clamp_(min=1e-12)
     return values.div_(totals.repeat_interleave(links.offsets.diff(), output_size=len(values)))
-
-
-def _tanh(values: torch.Tensor) -> torch.Tensor:
-    """In place, through the sigmoid, which some CPUs compute several times faster."""
-    return values.mul_(2).sigmoid_().mul_(2).sub_(1)

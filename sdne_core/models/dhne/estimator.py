@@ -11,7 +11,8 @@ from scipy.special import expit
 
 from sdne_core.errors import InputError
 from sdne_core.graph import Hypergraph
-from sdne_core.models.dhne_input import (
+from sdne_core.models.dense import spread
+from sdne_core.models.dhne.inputs import (
     UNSEEN,
     as_hypergraph,
     candidate_rows,
@@ -19,9 +20,9 @@ from sdne_core.models.dhne_input import (
     completions,
     new_nodes,
 )
-from sdne_core.models.dhne_objective import JOINT_WIDTH, Objective, Tensors
-from sdne_core.models.dhne_sampling import HyperedgeSet, area_under_roc
-from sdne_core.models.dhne_start import encoder_start, joint_start
+from sdne_core.models.dhne.objective import JOINT_WIDTH, Objective, Tensors
+from sdne_core.models.dhne.starts import encoder_start, joint_start
+from sdne_core.models.hyperedges import HyperedgeSet, area_under_roc
 from sdne_core.models.network import Network
 from sdne_core.models.optimiser import Optimiser
 from sdne_core.settings.dhne import DHNESettings
@@ -133,8 +134,7 @@ class DHNE(Network[DHNESettings]):
         alpha = self._settings.alpha
         losses, self._gradients = self._evaluate(0, BATCHES * alpha)
         embedding = self._embed()
-        centred = embedding - embedding.mean(0)
-        measures = {"spread": math.sqrt(centred.square_().sum() / len(centred))}
+        measures = {"spread": spread(embedding)}
         watched = [self._logits(embedding, part) for part in self._watched]
         if watched and (auc := area_under_roc(*watched)) is not None:
             measures["held-out AUC"] = auc
