@@ -91,7 +91,7 @@ def _add_blocks(
         _aligned(5, length),
     )
     shifts, present, counted, slopes, slope_sums = lines[0], lines[1], lines[2], lines[3], lines[4]
-    taken = np.empty(length + 1, np.uint32)
+    taken = np.zeros(2 * length + 1, np.uint32)
     for block in range(start, stop):
         _gather(hidden, rows[block], left)
         _gather(weights, columns[block], right)
@@ -173,8 +173,8 @@ def _thin(slopes: np.ndarray, steep: float, draw: float, taken: np.ndarray) -> i
     total, scale = np.int64(draw * one), float32(one) / steep
     for place in range(len(slopes)):
         taken[total >> _CHANCE_BITS] = place
-        # Clamped as an integer, so that even a diverged run's NaN stays inside the list.
-        total += min(max(np.int64(slopes[place] * scale), np.int64(0)), np.int64(one))
+        # The mask, unlike a comparison, also keeps a diverged run's NaN inside the list.
+        total += np.int32(min(slopes[place] * scale, float32(one))) & (2 * one - 1)
     return int(total >> _CHANCE_BITS)
 
 
