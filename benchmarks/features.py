@@ -92,7 +92,8 @@ def _python(case: Case) -> Times:
     times.measure("DHNE", DHNE().fit, read_hypergraph(case.folder / "triples.csv"))
     for method in map(METHODS.__getitem__, BASELINES):
         settings, size = method.settings_type(), (data.n_nodes, data.n_edges)
-        if training_cost(settings, *size).seconds < _BASELINE_SECONDS:
+        quick = training_cost(settings, *size).seconds < _BASELINE_SECONDS
+        if quick and not settings.refusal(*size):
             times.measure(method.title, method.build(settings).fit, data)
     times["peak GB, over all of these"] = f"{peak_gigabytes():.1f}"
     return times

@@ -14,7 +14,14 @@ from sdne_core.projection.neighbours import find_neighbours
 from sdne_core.projection.scores import Divergence, map_neighbours, shared_neighbours
 from sdne_core.vectors import normalise
 
-_TSNE_TARGETS = {"wiki": 5, "cora": 5, "planted:5000": 5, "blogcatalog": 3, "github": 1}
+_TSNE_TARGETS = {
+    "wiki": 5,
+    "cora": 5,
+    "planted:5000": 5,
+    "blogcatalog": 3,
+    "github": 1,
+    "planted:100000": 1,
+}
 _UMAP_GRAPHS = ("cora", "lastfm")
 _SCIKIT_LEARN_UP_TO = 5_000
 

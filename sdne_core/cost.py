@@ -1,7 +1,7 @@
 """Rough time and memory for a run, known before it starts.
 
-The rates were read off `benchmarks/scale.py` on two cores. They only have to tell a second from a
-minute, and a job that fits from one that does not.
+The rates were read off `benchmarks/features.py` on two cores. They only have to tell a second from
+a minute, and a job that fits from one that does not.
 """
 
 from collections.abc import Callable
@@ -56,7 +56,7 @@ def training_cost(settings: ModelSettings, n_nodes: int, n_edges: int) -> Cost:
         )
     widths = settings.widths(n_nodes)
     inner = sum(a * b for a, b in pairwise(widths))
-    step = widths[0] * (1e-8 * n_nodes + 6e-10 * n_edges) + 1e-10 * inner * n_nodes + 5e-4
+    step = widths[0] * (1.3e-8 * n_nodes + 6e-10 * n_edges) + 1e-10 * inner * n_nodes + 5e-4
     steps = settings.last_epoch * ceil(n_nodes / (settings.batch_size or n_nodes))
     steps += {"random": 2, "diffusion": 6, "dbn": 60}[settings.init]
     memory = n_nodes * (48 * widths[0] + 16 * sum(widths[1:])) + 48 * inner + 300 * n_edges
@@ -64,7 +64,7 @@ def training_cost(settings: ModelSettings, n_nodes: int, n_edges: int) -> Cost:
 
 
 def map_cost(settings: MapSettings, n_nodes: int) -> Cost:
-    seconds = {"tsne": 2.5e-4, "umap": 5e-4, "pca": 1e-4}[settings.projection] * n_nodes
+    seconds = {"tsne": 2.5e-4, "umap": 5e-4, "pca": 1.2e-4}[settings.projection] * n_nodes
     return Cost(seconds, 70 * n_nodes * _neighbours(settings))
 
 

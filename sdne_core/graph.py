@@ -165,6 +165,8 @@ class Hypergraph(NodeSet):
 
 def cell_text(cell: Any) -> str:
     """A cell of the node table as people read it."""
+    if isinstance(cell, str):
+        return str(cell)
     if isinstance(cell, tuple):
         return "; ".join(cell)
     if pd.isna(cell):

@@ -161,22 +161,31 @@ class Follower:
             return f"{name} of the trained embedding"
         if self.failure:
             return "Failed"
-        sample = self._loaded.sample
-        sampled = "" if sample is None else f" · a stratified sample of {len(sample):,} nodes"
         if self.at_end and self.draw in self._jobs:
             job = self._job(self.draw)
             share = f" {job.events[-1].done:.0%}" if job.events and job.events[-1].done else "…"
             takes = _takes(map_cost(self.draw.settings, graph.n_nodes))
-            return waiting_text(job, f"Drawing {name}{share}{sampled}{takes}")
+            return waiting_text(job, f"Drawing {name}{share}{takes}")
         text = "Starting…"
         if steps := self.steps:
             phase = "Epoch" if steps[-1].phase == TRAINING else f"Start: {steps[-1].phase}, step"
-            text = f"{phase} {steps[-1].epoch} of {steps[-1].epochs} · PCA{sampled}"
+            text = f"{phase} {steps[-1].epoch} of {steps[-1].epochs} · PCA"
         if not self.playback.playing:
             return f"Paused · {text}"
         if not self.trained:
             text += _takes(training_cost(self.train.settings, graph.n_nodes, graph.n_edges))
         return waiting_text(self._job(self.train), text)
+
+    @property
+    def map_note(self) -> str:
+        if self.layout:
+            return " ".join(self.layout.notes)
+        sample, n = self._loaded.sample, self._loaded.graph.n_nodes
+        if sample is None or self.coords is None or len(self.coords) == n:
+            return ""
+        return (
+            f"{len(sample):,} of {n:,} nodes, sampled by class and degree, until the map is done."
+        )
 
     def _turn_to(self, draw: Draw) -> None:
         same_graph = self.draw is not None and draw.train.load == self.train.load

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import psutil
 from cachetools import LRUCache
 
-from sdne_core.cost import require_map_room, require_room
+from sdne_core.cost import require_map_room, require_room, training_cost
 from sdne_core.io.saved_runs import load_run, load_settings
 from sdne_core.jobs.glimpses import flattened, glimpse, shown_rows, stratified_sample
 from sdne_core.jobs.requests import Downloading, Draw, Load, Loaded, Moment, Train
@@ -20,7 +21,7 @@ from sdne_core.settings.methods import METHODS, method_name
 from sdne_core.settings.sdne import SDNESettings
 from sdne_core.steps import TRAINING, Step
 
-_MOST_KEPT_NUMBERS = 3_000_000
+_SMALL_NUMBERS, _PLENTIFUL = 3_000_000, 4
 
 Report = Callable[[Any], None]
 
@@ -34,6 +35,10 @@ class Stopped(Exception):
 
 def _ignore(event: Any) -> None:
     pass
+
+
+def _is_small(run: Run) -> bool:
+    return run.embedding.size <= _SMALL_NUMBERS
 
 
 @dataclass(frozen=True)
@@ -61,13 +66,19 @@ class Workspace:
         return loaded
 
     def run(self, request: Train) -> Run:
-        """The finished run. Small ones stay in memory, so that a click on a node is instant."""
+        """The finished run. It stays in memory, so that a click on a node is instant.
+
+        A large one stays only while memory is plentiful, and until this worker next trains.
+        """
         run = self._runs.get(request.key) or self.train(request)
-        if run.embedding.size <= _MOST_KEPT_NUMBERS:
+        size = training_cost(run.settings, run.graph.n_nodes, run.graph.n_edges).bytes
+        if _is_small(run) or psutil.virtual_memory().available > _PLENTIFUL * size:
             self._runs[request.key] = run
         return run
 
     def train(self, request: Train, report: Report = _ignore) -> Run:
+        for key in [key for key, run in self._runs.items() if not _is_small(run)]:
+            del self._runs[key]
         loaded, settings = self.load(request.load), request.settings
         graph = loaded.graph
         start = self._best_start(request)

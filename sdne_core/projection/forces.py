@@ -14,6 +14,7 @@ from sdne_core.threads import in_slices
 
 _LEAF_SIZE = 32
 _LANES = 64
+_STRETCHED = 3
 _kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 
@@ -21,6 +22,9 @@ class Tree:
     """Leaves of equal size, filled up with weightless copies. It stays valid as points move."""
 
     def __init__(self, coords: np.ndarray) -> None:
+        self._build(coords)
+
+    def _build(self, coords: np.ndarray) -> None:
         n = len(coords)
         depth = max(0, ceil(log2(n / _LEAF_SIZE)))
         slots: np.ndarray = np.arange(2**depth * ceil(n / 2**depth))
@@ -32,16 +36,31 @@ class Tree:
             slots = np.take_along_axis(slots, np.argpartition(along, len(along[0]) // 2), 1)
         self._members = (slots.reshape(2**depth, -1) % n).astype(np.uint32)
         self._masses = (slots.reshape(2**depth, -1) < n).astype(np.float32)
+        self._built_width = self._leaf_width(self._summary(coords)[1])
 
     def repulsion(self, coords: np.ndarray, theta: float) -> tuple[np.ndarray, float]:
         """Σⱼ q²·(yᵢ − yⱼ) for each point, and Z = Σ q over pairs. θ = 0 is exact."""
-        points = coords.take(self._members, axis=0)
-        cells = np.empty((2 * len(points), 8), np.float32)
-        _summarise(points, self._masses, cells)
+        points, cells = self._summary(coords)
+        # Once points have strayed from their leaves, walking the tree costs more than a new one.
+        if self._leaf_width(cells) > _STRETCHED * self._built_width:
+            self._build(coords)
+            points, cells = self._summary(coords)
         forces, sums = np.empty_like(coords), np.empty(len(coords), np.float32)
         arguments = (points, self._masses, self._members, cells, np.float32(theta**2), forces, sums)
         in_slices(_repel, len(points), 32, *arguments)
         return forces, max(float(sums.sum(dtype=np.float64)) - len(coords), 1e-12)
+
+    def _summary(self, coords: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The points by leaf, and each cell's mass, centre and box."""
+        points = coords.take(self._members, axis=0)
+        cells = np.empty((2 * len(points), 8), np.float32)
+        _summarise(points, self._masses, cells)
+        return points, cells
+
+    @staticmethod
+    def _leaf_width(cells: np.ndarray) -> float:
+        """The leaves' summed width, as a multiple of the whole map's."""
+        return float(cells[len(cells) // 2 :, _WIDTH].sum() / (cells[1, _WIDTH] or 1))
 
 
 def attraction(coords: np.ndarray, joint: sp.csr_matrix) -> np.ndarray:

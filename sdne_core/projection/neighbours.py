@@ -8,7 +8,7 @@ from numba import njit
 from sdne_core.threads import in_slices, single_blas_thread
 
 EXACT_UP_TO = 60_000
-_BLOCK_ENTRIES = 1_000_000
+_BLOCK_ENTRIES, _BLOCK_ROWS = 5_000_000, (64, 256)
 _CELL_SIZE = 400
 _CANDIDATES = 20_000
 
@@ -49,7 +49,7 @@ def search(points: np.ndarray, rows: np.ndarray, candidates: np.ndarray, found: 
     """Fill in these rows of `found` with their nearest among the candidates."""
     others = points[candidates]
     squares = np.einsum("ij,ij->i", others, others)
-    block = max(64, _BLOCK_ENTRIES // len(candidates))
+    block = int(np.clip(_BLOCK_ENTRIES // len(candidates), *_BLOCK_ROWS))
 
     def search_slice(start: int, stop: int) -> None:
         for first in range(start * block, stop * block, block):

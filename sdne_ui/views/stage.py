@@ -106,7 +106,7 @@ def live_map(
         f"calc({height} - {room}px)",
         on_event,
         coords=follower.packed,
-        note=" ".join(follower.layout.notes) if follower.layout else "",
+        note=follower.map_note,
         **vars(scenery),
         **extra,
     )

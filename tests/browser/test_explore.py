@@ -165,6 +165,13 @@ def test_nonsense_in_a_link_and_a_corrupt_download_get_a_message(visit):
     expect(page.locator(".legend-title")).to_have_text("club")
 
 
+def test_a_large_graph_says_what_is_sampled_and_what_it_will_take(visit):
+    page = visit.open("?dataset=planted&graph_size=21000&epochs=2000").page
+    expect(page.locator(".map-note")).to_contain_text("10,000 of 21,000 nodes, sampled")
+    status(visit).to_contain_text(re.compile(r"takes about \d+ (s|min) and [\d.]+ GB"))
+    visit.button("Pause").click()
+
+
 def test_collapse_says_which_slider_to_move(visit):
     visit.open("?dataset=planted&nu=5000")
     expect(visit.page.get_by_role("alert")).to_contain_text("collapsed towards a point. Lower ν")

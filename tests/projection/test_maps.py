@@ -91,9 +91,10 @@ def test_the_tree_gives_the_sums_over_all_pairs(n, scale):
     q = 1 / (1 + cdist(coords, coords, "sqeuclidean"))
     forces = (q[:, :, None] ** 2 * (coords[:, None] - coords[None])).sum(axis=1)
     for theta, tolerance in ((0, 1e-3), (0.5, 0.1)):
-        found, normaliser = Tree(coords).repulsion(coords, theta)
-        assert normaliser == pytest.approx(q.sum() - n, rel=tolerance)
-        assert np.linalg.norm(found - forces) <= tolerance * np.linalg.norm(forces)
+        for built_on in (coords, coords[::-1]):  # The points may have moved anywhere since.
+            found, normaliser = Tree(built_on).repulsion(coords, theta)
+            assert normaliser == pytest.approx(q.sum() - n, rel=tolerance)
+            assert np.linalg.norm(found - forces) <= tolerance * np.linalg.norm(forces)
 
 
 def test_neighbours_are_exact_and_nearly_so_when_searched_by_cell(monkeypatch):

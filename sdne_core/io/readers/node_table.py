@@ -118,7 +118,7 @@ def _take_node_header(table: Table, graph: NodeSet, header: bool | None) -> Tabl
     if header is None and counts and (table.keyed or repeated or first[0] not in graph.node_ids):
         return table.take(slice(1, None)).noting(f"Line {table.lines[0]} gives the counts.")
     if header is None and not table.preamble:
-        is_id = table.words.text.isin(graph.node_ids).to_numpy(bool)
+        is_id = pd.Index(table.words.text, dtype=object).isin(graph.node_ids)
         column = max(range(min(table.width, 20)), key=lambda at: is_id[table.column(at)].sum())
         known = is_id[table.column(column)]
         if known[0] and not all(map(names.is_column_name, first)) and first[0]:
