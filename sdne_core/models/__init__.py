@@ -1,4 +1,4 @@
-"""SDNE, DHNE and the baselines, and the sparse operations that they share."""
+"""SDNE, DHNE and the baselines, and the arithmetic that they share."""
 
 import os
 

@@ -12,7 +12,7 @@ from sdne_core.errors import InputError
 class Optimiser:
     """Holds `weights` and their moments.
 
-    It calls torch's functional optimisers, since the classes import torch's compiler, which would
+    It calls torch's update functions, since the classes import torch's compiler, which would
     add seconds to the first step of every process.
     """
 

@@ -24,7 +24,7 @@ class SparseMatrix:
         """self @ dense."""
         weights = self.values if values is None else values
         return torch.embedding_bag(
-            dense, self.columns, self.offsets, False, 0, False, weights, include_last_offset=True
+            dense, self.columns, self.offsets, per_sample_weights=weights, include_last_offset=True
         )[0]
 
     def row_sums(self, values: torch.Tensor) -> torch.Tensor:
@@ -39,10 +39,10 @@ class SparseMatrix:
         self, dense: torch.Tensor, values: torch.Tensor | None = None
     ) -> torch.Tensor:
         """self.T @ dense, with `values` in this matrix's own order."""
-        transposed, values = (
-            (self._transposed[0], None) if values is None else self.transposed(values)
-        )
-        return transposed.times(dense, values)
+        if values is None:
+            return self._transposed[0].times(dense)
+        transposed, reordered = self.transposed(values)
+        return transposed.times(dense, reordered)
 
     def sampled_product(self, left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
         """The entries of left @ right.T at this pattern's non-zeros."""

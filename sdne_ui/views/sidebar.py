@@ -50,7 +50,7 @@ def pick_graph(desk: Desk) -> None:
             help="⤓ marks what is downloaded on first use. Add your own on the Data page.",
         )
         if desk.generator:
-            with st.expander("Generator", expanded=True):
+            with st.expander("Generator"):
                 controls(desk, "generator", desk.generator.specs())
 
 

@@ -31,7 +31,7 @@ def test_a_slider_changes_curves_map_and_kl_and_the_view_survives(visit):
     expect(page.locator(".map-tip")).to_contain_text(re.compile(r"digit: 0 · degree \d+"))
     page.mouse.wheel(0, -300)
     page.locator(".legend-item").nth(3).click()
-    page.wait_for_function(f"{CURVES}?.[1].x.length === 37")
+    page.wait_for_function(f"{CURVES}?.[1].x.length === 26")
     old_map, old_curve = page.evaluate(f"[{MAP}.packed, {CURVES}[1].y]")
     page.evaluate(f"window.firstMap = {MAP}")
 
@@ -83,12 +83,12 @@ def test_pause_step_resume_and_keep_training(visit):
     page.get_by_text("Keep training").click()
     page.keyboard.press("Escape")
     visit.slider("β").press("End")
-    expect(page).to_have_url(re.compile("changes=2%3A38%3A1%3A100%3A3"))
+    expect(page).to_have_url(re.compile("changes=2%3A27%3A1%3A100%3A3"))
     expect(page.locator(".chart")).to_contain_text("β 100")
     visit.button("Resume").click()
-    assert visit.finished(kl) == kl_of("lesmis", init="random", beta=1, changes="2:38:1:100:3")
+    assert visit.finished(kl) == kl_of("lesmis", init="random", beta=1, changes="2:27:1:100:3")
     page.get_by_label("Timeline").fill("7")
-    status(visit).to_contain_text("Paused · Epoch 7 of 38")
+    status(visit).to_contain_text("Paused · Epoch 7 of 27")
 
 
 def test_search_click_and_lasso(visit):
