@@ -20,6 +20,7 @@ from sdne_core.datasets.catalogue import TERM_COUNTS
 from sdne_core.datasets.download import cache_folder, data_folder
 from sdne_core.errors import InputError
 from sdne_core.graph import Graph, as_graph
+from sdne_core.io.atomic import replacing
 
 GROUPS = ("comp.graphics", "rec.sport.baseball", "talk.politics.guns")
 
@@ -54,7 +55,7 @@ def newsgroups(archive: Path | None = None) -> Graph:
         return read_term_counts(kept)
     posts = _unpack(archive)
     counts = CountVectorizer(stop_words="english", min_df=2).fit_transform(posts.data)
-    with suppress(OSError):
+    with suppress(InputError):
         _keep(kept, counts, labels=posts.target, label_names=posts.target_names)
     return term_count_graph(counts, np.take(posts.target_names, posts.target))
 
@@ -76,8 +77,5 @@ def _unpack(archive: Path) -> Any:
 
 def _keep(path: Path, counts: sp.csr_matrix, **labels: Any) -> None:
     parts = {name: getattr(counts, name) for name in ("data", "indices", "indptr", "shape")}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        np.savez_compressed(draft, **parts, **labels)
-        draft.replace(path)
+    with replacing(path) as file:
+        np.savez_compressed(file, **parts, **labels)

@@ -33,10 +33,8 @@ def read_mat(content: Content, settings: ReadSettings) -> Links:
 def read_npz(content: Content, settings: ReadSettings) -> Links:
     variables, notes = load_arrays(content)
     if hyper := dhne_hypergraph(variables):
-        types = hyper.nodes[TYPE_COLUMN]
-        ids = [f"{kind}:{node}" for kind, node in zip(types, hyper.node_ids, strict=True)]
         rows = np.arange(hyper.hyperedges.size) // len(hyper.types)
-        links = clique_links(ids, rows, hyper.hyperedges.ravel(), hyper.nodes)
+        links = clique_links(hyper.unique_ids, rows, hyper.hyperedges.ravel(), hyper.nodes)
     else:
         links = _variable_links(variables, content.part, settings)
     return replace(links, notes=(*links.notes, *notes))
