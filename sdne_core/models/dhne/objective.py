@@ -177,5 +177,5 @@ class Objective:
 def _inputs(links: SparseMatrix, counts: torch.Tensor) -> torch.Tensor:
     """log(1 + A), with each row scaled to sum to 1."""
     values = counts.log1p()
-    totals = torch.segment_reduce(values, "sum", offsets=links.offsets).clamp_(min=1e-12)
+    totals = links.row_sums(values).clamp_(min=1e-12)
     return values.div_(totals.repeat_interleave(links.offsets.diff(), output_size=len(values)))

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from sdne_core.models.optimiser import Optimiser
-from sdne_core.models.sdne.autoencoder import Autoencoder
+from sdne_core.models.sdne.autoencoder import ACTIVATIONS, Autoencoder
 from sdne_core.models.sdne.rows import Rows
 from sdne_core.models.sdne.starts import noise, output_biases
 from sdne_core.models.sparse import SparseMatrix
@@ -23,7 +23,7 @@ EPOCHS = 30
 _SAMPLED_COLUMNS = 32
 _NODE_RATE = 0.03
 _INNER_RATE = 0.01
-_SIGMOID_SLOPE = 0.25
+_SIGMOID_SLOPE = ACTIVATIONS["sigmoid"].slope
 
 
 def pretrain(network: Autoencoder, rows: Rows, random: np.random.Generator) -> Iterator[Step]:

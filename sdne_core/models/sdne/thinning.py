@@ -50,14 +50,15 @@ def add_thinned_zeros(
 
 def _run(blocks: int, *arguments: Any) -> None:
     """Blocks share no row and no column, so threads need no locks and cannot change the result."""
-    threads = min(torch.get_num_threads(), blocks)
+    torch_threads = torch.get_num_threads()
+    threads = min(torch_threads, blocks)
     if threads == 1 or sys.platform != "linux":
         in_slices(_add_blocks, blocks, blocks // threads, *arguments)
         return
     # torch's threads spin between operations, and would keep any others off the cores. On Linux,
     # numba's pool is those same threads. Starting it resets their number, which is put back.
     with _launching:
-        torch_threads, numba_threads = torch.get_num_threads(), numba.get_num_threads()
+        numba_threads = numba.get_num_threads()
         if torch.get_num_threads() != torch_threads:
             torch.set_num_threads(torch_threads)
         numba.set_num_threads(min(torch_threads, numba_threads))
