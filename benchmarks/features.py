@@ -68,9 +68,9 @@ class Times(dict[str, str]):
 
 def _python(case: Case) -> Times:
     from sdne_core import DHNE, SDNE, export, load_dataset, project, read_graph, read_hypergraph
-    from sdne_core.cost import training_cost
     from sdne_core.evaluation.quick import quick_scores
     from sdne_core.evaluation.suite import evaluate
+    from sdne_core.settings.cost import training_cost
     from sdne_core.settings.evaluation import TASKS, EvaluationSettings
     from sdne_core.settings.exports import EXPORTS
     from sdne_core.settings.maps import PROJECTIONS

@@ -9,10 +9,10 @@ from umap import UMAP
 
 from benchmarks.tables import at_least, at_most, graph, markdown, timed
 from sdne_core import SDNE, project
+from sdne_core.numerics.vectors import normalise
 from sdne_core.projection.affinities import joint_probabilities
 from sdne_core.projection.neighbours import find_neighbours
 from sdne_core.projection.scores import Divergence, map_neighbours, shared_neighbours
-from sdne_core.vectors import normalise
 
 _TSNE_TARGETS = {
     "wiki": 5,

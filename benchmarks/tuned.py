@@ -14,9 +14,9 @@ from sdne_core import SDNE, project
 from sdne_core.evaluation.classification import held_out_f1, shuffled_labelled
 from sdne_core.evaluation.links import hide_links, score_links
 from sdne_core.evaluation.reconstruction import reconstruction_map
-from sdne_core.labels import Labels
+from sdne_core.graph.labels import Labels
+from sdne_core.numerics.vectors import normalise
 from sdne_core.projection.scores import neighbour_accuracy
-from sdne_core.vectors import normalise
 
 # A candidate is written as on the command line. A trial gives its (validation, test) scores.
 Trial = Callable[[str, int], tuple[float, float]]

@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from sdne_core.graph import Graph, Hypergraph
     from sdne_core.io import read_graph, read_hypergraph
     from sdne_core.io.exports import export
+    from sdne_core.io.run import Run
     from sdne_core.io.saved_runs import load_run, save_run
     from sdne_core.models.dhne import DHNE
     from sdne_core.models.sdne import SDNE
-    from sdne_core.projection import project
-    from sdne_core.run import Run
+    from sdne_core.projection.project import project
 
 # Imported on first use, so that `sdne --help` and the dashboard's server never load torch.
 _HOMES = {
@@ -22,12 +22,12 @@ _HOMES = {
     "SDNE": "models.sdne",
     "Graph": "graph",
     "Hypergraph": "graph",
-    "Run": "run",
+    "Run": "io.run",
     "export": "io.exports",
     "load_dataset": "datasets",
     "load_run": "io.saved_runs",
     "save_run": "io.saved_runs",
-    "project": "projection",
+    "project": "projection.project",
     "read_graph": "io",
     "read_hypergraph": "io",
 }

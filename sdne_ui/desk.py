@@ -9,11 +9,11 @@ import streamlit as st
 from sdne_core.datasets import DATASETS
 from sdne_core.errors import InputError
 from sdne_core.jobs.requests import Draw, Load, Train
+from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.base import Settings, public_name
 from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import PRESETS, SLIDERS, SDNESettings
-from sdne_core.sources import GraphSource
 from sdne_ui.follower import Follower
 from sdne_ui.server import visitor
 from sdne_ui.visitor import OPENED, PastRun

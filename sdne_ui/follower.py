@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from sdne_core.cost import Cost, map_cost, training_cost
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.requests import Draw, Loaded, Moment, Request, Score, Train
-from sdne_core.layout import Layout, align
+from sdne_core.models.steps import TRAINING, Step
+from sdne_core.projection.layout import Layout, align
+from sdne_core.settings.cost import Cost, map_cost, training_cost
 from sdne_core.settings.maps import PROJECTIONS
 from sdne_core.settings.sdne import SDNESettings
-from sdne_core.steps import TRAINING, Step
-from sdne_ui.components import pack_coords
+from sdne_ui.components.mount import pack_coords
 from sdne_ui.live import waiting_text
 from sdne_ui.playback import REPLAY_SPEED, Playback
 from sdne_ui.server import hold

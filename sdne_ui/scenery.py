@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from sdne_core.colouring import GREY, RAMP, Classes, Colouring, class_style
+from sdne_core.figures.colouring import GREY, RAMP, Classes, Colouring, class_style
 from sdne_core.graph import cell_text
 from sdne_core.jobs.requests import Loaded
-from sdne_ui.components import deposit, pack
+from sdne_ui.components.mount import deposit, pack
 
 MOST_LINKS = 30_000
 _NO_VALUE = 255

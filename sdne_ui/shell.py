@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from sdne_ui import components
+from sdne_ui.components import mount as components
 from sdne_ui.server import COOKIE, pool, visitor
 from sdne_ui.theme import TERM_COLOURS
 

@@ -9,11 +9,11 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
-from sdne_core.commands.dashboard import FILE_VARIABLE, NODES_VARIABLE
+from sdne_core.cli.dashboard import FILE_VARIABLE, NODES_VARIABLE
 from sdne_core.errors import InputError
 from sdne_core.io.atomic import replacing
 from sdne_core.jobs.requests import Draw
-from sdne_core.sources import GraphSource
+from sdne_core.pipeline.sources import GraphSource
 
 OPENED = "opened"
 MOST_UPLOADED_BYTES = 2 * 10**9

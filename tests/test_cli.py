@@ -11,15 +11,15 @@ import pandas as pd
 import pytest
 
 from sdne_core import load_run
-from sdne_core.cli import main
-from sdne_core.reproduce import command, python_lines
+from sdne_core.cli.main import main
+from sdne_core.pipeline.reproduce import command, python_lines
+from sdne_core.pipeline.sources import locate
 from sdne_core.settings.baselines import EigenmapsSettings
 from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.exports import EXPORTS
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.reading import ReadSettings
 from sdne_core.settings.sdne import SDNESettings
-from sdne_core.sources import locate
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +35,8 @@ def folder(tmp_path, monkeypatch):
 
 def test_help_imports_nothing_heavy():
     code = (
-        "import sys; from sdne_core.cli import main; main(['embed', '--help']); print(*sys.modules)"
+        "import sys; from sdne_core.cli.main import main; main(['embed', '--help']); "
+        "print(*sys.modules)"
     )
     output = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from sdne_core import InputError
-from sdne_core.cost import require_map_room, require_room
+from sdne_core.settings.cost import require_map_room, require_room
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SDNESettings
 from sdne_ui import visitor

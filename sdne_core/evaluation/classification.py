@@ -7,8 +7,8 @@ import numpy as np
 from sdne_core.errors import InputError
 from sdne_core.evaluation.logistic import fit_logistic
 from sdne_core.evaluation.ranking import sample_note
-from sdne_core.labels import Labels
-from sdne_core.vectors import normalise
+from sdne_core.graph.labels import Labels
+from sdne_core.numerics.vectors import normalise
 
 MAX_CLASSES = 1000
 MAX_NODES = 50_000

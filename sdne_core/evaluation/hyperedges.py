@@ -13,9 +13,9 @@ from sdne_core.evaluation.contrasts import CONTRASTS
 from sdne_core.graph import Hypergraph
 from sdne_core.models.expansions import clique_expansion, star_expansion
 from sdne_core.models.hyperedges import HyperedgeSet, area_under_roc
+from sdne_core.numerics.vectors import normalise
 from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.methods import METHODS
-from sdne_core.vectors import normalise
 
 Scorer = Callable[[np.ndarray], np.ndarray]
 Progress = Callable[[float], object]

@@ -16,10 +16,10 @@ from sdne_core.evaluation.records import (
     Skipped,
 )
 from sdne_core.graph import Graph, as_graph
+from sdne_core.models.steps import TRAINING
 from sdne_core.settings.base import ModelSettings, NetworkSettings
 from sdne_core.settings.evaluation import TASKS, EvaluationSettings
 from sdne_core.settings.methods import METHODS, UNTRAINED, method_name
-from sdne_core.steps import TRAINING
 
 _WHOLE_GRAPH_TASKS = ("reconstruction", "classification", "missing")
 _FITTING_SHARE = 0.8

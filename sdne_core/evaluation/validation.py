@@ -16,9 +16,9 @@ from sdne_core.evaluation.ranking import mean_average_precision, sample_rows
 from sdne_core.evaluation.reconstruction import own_scorer, reconstruction_map
 from sdne_core.evaluation.suite import build_model
 from sdne_core.graph import Graph, as_graph
+from sdne_core.numerics.vectors import normalise
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.evaluation import VALIDATION_TASKS
-from sdne_core.vectors import normalise
 
 _TEST_LINKS, _VALIDATION_LINKS = 0.15, 0.1
 

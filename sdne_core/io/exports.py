@@ -7,8 +7,8 @@ from typing import Any, BinaryIO
 
 from sdne_core.errors import InputError
 from sdne_core.io.atomic import replacing
-from sdne_core.layout import Layout
-from sdne_core.run import Run
+from sdne_core.io.run import Run
+from sdne_core.projection.layout import Layout
 from sdne_core.settings.exports import EXPORTS, ExportFile
 
 

@@ -19,12 +19,12 @@ import scipy.sparse as sp
 from sdne_core.errors import InputError
 from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph
 from sdne_core.io.atomic import replacing
-from sdne_core.layout import Layout
-from sdne_core.run import Run
+from sdne_core.io.run import Run
+from sdne_core.models.steps import Step
+from sdne_core.projection.layout import Layout
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.methods import find_method, method_name
-from sdne_core.steps import Step
 
 VERSION = 1
 _MANIFEST = "run.json"

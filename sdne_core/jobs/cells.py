@@ -6,14 +6,14 @@ from typing import Any
 
 import torch
 
-from sdne_core.cost import require_map_room, require_room
 from sdne_core.evaluation.quick import quick_scores
 from sdne_core.evaluation.suite import build_model
 from sdne_core.evaluation.validation import score_split
 from sdne_core.jobs.grid import Outcome
-from sdne_core.layout import Layout
-from sdne_core.projection import projection_steps
+from sdne_core.projection.layout import Layout
+from sdne_core.projection.project import projection_steps
 from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.cost import require_map_room, require_room
 from sdne_core.settings.maps import MapSettings
 
 

@@ -13,8 +13,8 @@ from sdne_core.errors import InputError
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.process import WorkerProcess
 from sdne_core.jobs.requests import Request
-from sdne_core.layout import Frame
-from sdne_core.threads import core_count
+from sdne_core.numerics.threads import core_count
+from sdne_core.projection.layout import Frame
 
 _CACHE_BYTES = 150_000_000
 _CACHE_JOBS = 2_000

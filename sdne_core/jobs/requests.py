@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sdne_core.colouring import Colouring
+from sdne_core.figures.colouring import Colouring
 from sdne_core.graph import Graph, Hypergraph
+from sdne_core.models.steps import Step
+from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.evaluation import EvaluationSettings
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.reading import ReadSettings
-from sdne_core.sources import GraphSource
-from sdne_core.steps import Step
 
 
 @dataclass(frozen=True)

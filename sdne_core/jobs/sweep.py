@@ -17,11 +17,11 @@ from sdne_core.jobs.grid import Outcome, result_row
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.pool import Pool
 from sdne_core.jobs.requests import Load, SweepCell
-from sdne_core.reproduce import options
+from sdne_core.numerics.threads import core_count
+from sdne_core.pipeline.reproduce import options
+from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SWEPT, SDNESettings
-from sdne_core.sources import GraphSource
-from sdne_core.threads import core_count
 
 RESULTS, _JOURNAL = "results.csv", "sweep.jsonl"
 _VARYING = (*SWEPT, "random_state")

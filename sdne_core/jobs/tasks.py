@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from sdne_core import inspection
-from sdne_core.colouring import detect_communities
 from sdne_core.evaluation.hyperedges import score_contrast, score_hyperedges
 from sdne_core.evaluation.quick import quick_scores
 from sdne_core.evaluation.suite import evaluate
+from sdne_core.figures.colouring import detect_communities
 from sdne_core.graph import TYPE_COLUMN
 from sdne_core.io import preview
 from sdne_core.io.exports import write_export
@@ -20,6 +19,7 @@ from sdne_core.io.saved_runs import load_settings
 from sdne_core.jobs import requests as ask
 from sdne_core.jobs.cells import run_cell
 from sdne_core.jobs.workspace import Report, Workspace
+from sdne_core.pipeline import inspection
 from sdne_core.projection.scores import map_neighbours, shared_neighbours
 
 _COMPLETIONS = 15

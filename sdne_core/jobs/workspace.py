@@ -8,18 +8,18 @@ import numpy as np
 import psutil
 from cachetools import LRUCache
 
-from sdne_core.cost import require_map_room, require_room, training_cost
+from sdne_core.io.run import Run
 from sdne_core.io.saved_runs import load_run, load_settings
-from sdne_core.jobs.glimpses import flattened, glimpse, shown_rows, stratified_sample
+from sdne_core.jobs.frames import flattened, glimpse, shown_rows, stratified_sample
 from sdne_core.jobs.requests import Downloading, Draw, Load, Loaded, Moment, Train
 from sdne_core.jobs.store import Store
-from sdne_core.layout import Frame, Layout
-from sdne_core.projection import projection_steps
-from sdne_core.run import Run
+from sdne_core.models.steps import TRAINING, Step
+from sdne_core.projection.layout import Frame, Layout
+from sdne_core.projection.project import projection_steps
 from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.cost import require_map_room, require_room, training_cost
 from sdne_core.settings.methods import METHODS, method_name
 from sdne_core.settings.sdne import SDNESettings
-from sdne_core.steps import TRAINING, Step
 
 _SMALL_NUMBERS, _PLENTIFUL = 3_000_000, 4
 

@@ -8,9 +8,9 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from sdne_core.errors import InputError
+from sdne_core.models.steps import Step
+from sdne_core.numerics.vectors import normalise
 from sdne_core.settings.base import ModelSettings
-from sdne_core.steps import Step
-from sdne_core.vectors import normalise
 
 S = TypeVar("S", bound=ModelSettings)
 Rows = Sequence[int] | np.ndarray

@@ -11,8 +11,8 @@ from sklearn.exceptions import NotFittedError
 from sdne_core.errors import InputError
 from sdne_core.models.base import Embedder
 from sdne_core.models.optimiser import Optimiser
+from sdne_core.models.steps import TRAINING, Step
 from sdne_core.settings.base import NetworkSettings
-from sdne_core.steps import TRAINING, Step
 
 S = TypeVar("S", bound=NetworkSettings)
 
@@ -55,7 +55,7 @@ class Network(Embedder[S]):
         """A new (n, d) tensor: the embedding at the current weights."""
         raise NotImplementedError
 
-    def _trouble(self, step: Step) -> str | None:
+    def _stop_reason(self, step: Step) -> str | None:
         """Why training cannot go on from this step, and which control to move."""
         if not math.isfinite(step.total):
             return "The loss diverged. Lower the learning rate."
@@ -117,9 +117,9 @@ class Network(Embedder[S]):
     def _train(self) -> Iterator[Step]:
         while self.epoch_ < self._settings.last_epoch:
             step = self._advance()
-            if trouble := self._trouble(step):
+            if reason := self._stop_reason(step):
                 self._rewind(self.epoch_ - 1)
-                self.stop_reason_ = f"Stopped after epoch {self.epoch_}. {trouble}"
+                self.stop_reason_ = f"Stopped after epoch {self.epoch_}. {reason}"
                 return
             self.history_.append(step)
             yield step

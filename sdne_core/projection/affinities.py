@@ -3,8 +3,8 @@
 import numpy as np
 import scipy.sparse as sp
 
+from sdne_core.numerics.threads import in_slices
 from sdne_core.projection.neighbours import Neighbours
-from sdne_core.threads import in_slices
 
 _ROWS_AT_ONCE = 1024
 _BISECTIONS = 20

@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 from numba import njit
 
-from sdne_core.threads import in_slices
+from sdne_core.numerics.threads import in_slices
 
 _LEAF_SIZE = 32
 _LANES = 64

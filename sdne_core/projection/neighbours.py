@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from sdne_core.threads import in_slices, single_blas_thread
+from sdne_core.numerics.threads import in_slices, single_blas_thread
 
 EXACT_UP_TO = 60_000
 _BLOCK_ENTRIES, _BLOCK_ROWS = 5_000_000, (64, 256)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sdne_core.threads import single_blas_thread
+from sdne_core.numerics.threads import single_blas_thread
 
 
 def pca(points: np.ndarray) -> np.ndarray:

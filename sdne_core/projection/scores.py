@@ -5,7 +5,7 @@ import scipy.sparse as sp
 from scipy.optimize import minimize_scalar
 from scipy.spatial import KDTree
 
-from sdne_core.labels import Labels
+from sdne_core.graph.labels import Labels
 from sdne_core.projection.forces import Tree
 
 NEIGHBOURS = 10

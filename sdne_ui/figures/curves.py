@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from sdne_core.models.steps import TRAINING, Step
 from sdne_core.settings.sdne import Stage
-from sdne_core.steps import TRAINING, Step
 from sdne_ui.theme import LOSS_COLOURS, NEUTRAL
 
 Figure = dict[str, Any]

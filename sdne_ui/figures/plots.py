@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sdne_core.colouring import PALETTE, RAMP
+from sdne_core.figures.colouring import PALETTE, RAMP
 from sdne_core.io.writers.pictures import plain
 from sdne_ui.theme import SECOND
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from sdne_core.colouring import Colouring, Scale, by_column, by_community, by_degree
+from sdne_core.figures.colouring import Colouring, Scale, by_column, by_community, by_degree
 from sdne_core.graph import TYPE_COLUMN
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.requests import Communities, Loaded, NodeErrors, Request
-from sdne_core.layout import Layout
+from sdne_core.projection.layout import Layout
 from sdne_ui.controls import controlled
 from sdne_ui.desk import Desk
 from sdne_ui.server import hold

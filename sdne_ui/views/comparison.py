@@ -8,9 +8,9 @@ import streamlit as st
 
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.requests import Changes, Loaded, Score
-from sdne_core.layout import Layout, align
-from sdne_core.steps import TRAINING
-from sdne_ui.components import chart, node_map, pack_coords
+from sdne_core.models.steps import TRAINING
+from sdne_core.projection.layout import Layout, align
+from sdne_ui.components.mount import chart, node_map, pack_coords
 from sdne_ui.desk import Desk
 from sdne_ui.figures.plots import Line, line_chart
 from sdne_ui.follower import lanes_for

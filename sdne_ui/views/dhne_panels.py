@@ -9,7 +9,7 @@ from sdne_core.evaluation.contrasts import CONTRASTS, PUBLISHED
 from sdne_core.graph import TYPE_COLUMN
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.requests import Complete, Contrast
-from sdne_ui.components import chart
+from sdne_ui.components.mount import chart
 from sdne_ui.figures.plots import Line, line_chart
 from sdne_ui.text import caption, heading
 from sdne_ui.views.panels import Panel

@@ -15,7 +15,7 @@ from sdne_core.jobs.requests import Draw, Evaluate, Train
 from sdne_core.settings.evaluation import EvaluationSettings
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.methods import COMPARED, UNTRAINED, compared_settings
-from sdne_ui.components import chart
+from sdne_ui.components.mount import chart
 from sdne_ui.desk import Desk
 from sdne_ui.figures.plots import Line, line_chart
 from sdne_ui.live import live, show_failure, waiting_text

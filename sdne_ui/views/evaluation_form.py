@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from sdne_core.cost import LONG_SECONDS, Cost, training_cost
 from sdne_core.errors import InputError
 from sdne_core.evaluation.records import method_title
 from sdne_core.jobs.requests import Draw, Loaded, Train
+from sdne_core.settings.cost import LONG_SECONDS, Cost, training_cost
 from sdne_core.settings.methods import COMPARED, compared_settings
 from sdne_ui.controls import controlled, setting_control
 from sdne_ui.desk import Desk

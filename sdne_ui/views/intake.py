@@ -9,8 +9,8 @@ import streamlit as st
 
 from sdne_core.errors import InputError
 from sdne_core.io import MAX_FILE_BYTES
+from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.reading import NONE, ReadSettings
-from sdne_core.sources import GraphSource
 from sdne_ui.controls import controlled, setting_control
 from sdne_ui.server import visitor
 from sdne_ui.text import caption, notice

@@ -10,7 +10,7 @@ from sdne_core.jobs.requests import Communities, Loaded, Reconstruction
 from sdne_core.settings.base import public_name
 from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.maps import PROJECTIONS
-from sdne_ui.components import chart
+from sdne_ui.components.mount import chart
 from sdne_ui.controls import controlled, setting_control
 from sdne_ui.desk import Desk, from_url, is_first_page, write_url
 from sdne_ui.follower import Follower

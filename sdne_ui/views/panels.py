@@ -11,7 +11,7 @@ from sdne_core.graph import cell_text
 from sdne_core.io.writers.tables import node_table, table_bytes
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.requests import Inspect, Loaded, NodeView, Request
-from sdne_ui.components import chart
+from sdne_ui.components.mount import chart
 from sdne_ui.controls import controlled
 from sdne_ui.desk import Desk
 from sdne_ui.figures.curves import loss_curves

@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from sdne_core.jobs.requests import Loaded
-from sdne_ui.components import pack
+from sdne_ui.components.mount import pack
 from sdne_ui.desk import Picked
 from sdne_ui.text import caption
 

@@ -12,7 +12,7 @@ from sdne_core.graph import TYPE_COLUMN
 from sdne_core.io import AmbiguousInput, NotUniform
 from sdne_core.jobs.job import Job
 from sdne_core.settings.reading import NONE
-from sdne_ui.components import chart
+from sdne_ui.components.mount import chart
 from sdne_ui.controls import controlled
 from sdne_ui.desk import desk
 from sdne_ui.figures.plots import degree_distribution

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from sdne_core.jobs.requests import Draw, Load, SavedSettings, Train
+from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.sdne import SDNESettings
-from sdne_core.sources import GraphSource
 from sdne_ui.desk import Desk, desk
 from sdne_ui.live import wait_for
 from sdne_ui.server import ask, visitor

@@ -8,7 +8,7 @@ import streamlit as st
 
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.requests import Communities, Loaded, NodeLink, Place, Reconstruction
-from sdne_ui.components import chart, node_map, pack_coords
+from sdne_ui.components.mount import chart, node_map, pack_coords
 from sdne_ui.controls import controlled
 from sdne_ui.figures.plots import matrix_pair
 from sdne_ui.text import caption

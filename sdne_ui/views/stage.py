@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from sdne_core.jobs.requests import Loaded
-from sdne_ui.components import node_map, transport
+from sdne_ui.components.mount import node_map, transport
 from sdne_ui.controls import attribute
 from sdne_ui.desk import Desk
 from sdne_ui.follower import Follower

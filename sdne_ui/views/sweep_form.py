@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from sdne_core.cost import LONG_SECONDS, Cost, map_cost, training_cost
 from sdne_core.errors import InputError
 from sdne_core.jobs.requests import Loaded
+from sdne_core.settings.cost import LONG_SECONDS, Cost, map_cost, training_cost
 from sdne_core.settings.evaluation import TASKS, VALIDATION_TASKS
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import PRESETS, SWEPT, SDNESettings

@@ -14,11 +14,11 @@ from sdne_core.jobs.grid import Outcome, best_by_validation, grid, result_row
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.requests import Draw, Load, Loaded, SweepCell, Train
 from sdne_core.jobs.sweep import outcome_of
-from sdne_core.layout import align
+from sdne_core.projection.layout import align
 from sdne_core.settings.evaluation import VALIDATION_TASKS
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SDNESettings
-from sdne_ui.components import chart, contact_sheet, pack, pack_coords
+from sdne_ui.components.mount import chart, contact_sheet, pack, pack_coords
 from sdne_ui.figures.plots import Line, heat_map, line_chart
 from sdne_ui.live import live, waiting_text
 from sdne_ui.scenery import send_scenery

@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from sdne_core.colouring import Colouring
+from sdne_core.figures.colouring import Colouring
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.requests import Draw, Export
-from sdne_core.reproduce import command, python_lines
+from sdne_core.pipeline.reproduce import command, python_lines
 from sdne_core.settings.exports import EXPORTS
 from sdne_core.settings.maps import PROJECTIONS, USED_BY
 from sdne_ui.controls import attribute, controlled

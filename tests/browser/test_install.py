@@ -13,7 +13,7 @@ def test_the_wheel_opens_the_dashboard(tmp_path, visitors):
     subprocess.run(build, cwd=ROOT, check=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site := tmp_path / "site")
     (tmp_path / "mine.txt").write_text("a b\nb c\nc d\nd a\nd e\n")
-    command = [sys.executable, "-m", "sdne_core.cli", "mine.txt", "--headless", "--port"]
+    command = [sys.executable, "-m", "sdne_core.cli.main", "mine.txt", "--headless", "--port"]
     with Server(command, tmp_path, os.environ | {"PYTHONPATH": str(site)}) as server:
         visit = visitors(server).open()
         visit.finished()

@@ -10,8 +10,8 @@ from sklearn.multiclass import OneVsRestClassifier
 from sdne_core import InputError
 from sdne_core.evaluation.classification import held_out_f1, score_classification
 from sdne_core.evaluation.logistic import fit_logistic
-from sdne_core.labels import Labels
-from sdne_core.vectors import normalise
+from sdne_core.graph.labels import Labels
+from sdne_core.numerics.vectors import normalise
 
 
 def labels_of(cells):

@@ -15,9 +15,9 @@ from sdne_core.jobs import store
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.pool import Pool
 from sdne_core.jobs.requests import Draw, Inspect, Load, NodeErrors, Train
+from sdne_core.pipeline.sources import GraphSource, locate
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SDNESettings
-from sdne_core.sources import GraphSource, locate
 from tests.waiting import until
 
 PLANTED = Load(locate("planted"))

@@ -13,9 +13,9 @@ from distributed import Client, LocalCluster
 from sdne_core import InputError
 from sdne_core.jobs.grid import best_by_validation, grid
 from sdne_core.jobs.sweep import Sweep
+from sdne_core.pipeline.sources import locate
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SDNESettings
-from sdne_core.sources import locate
 
 SOURCE = locate("planted:size=700")
 CELLS = grid(SDNESettings(), {"alpha": [0, 1, 30], "beta": [3, 9]}, seeds=2)

@@ -16,9 +16,9 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from sdne_core import SDNE, InputError, load_dataset, project
 from sdne_core.evaluation.links import hide_links, score_links
 from sdne_core.evaluation.quick import quick_scores
+from sdne_core.numerics.vectors import normalise
 from sdne_core.projection.scores import map_neighbours, shared_neighbours
 from sdne_core.settings.sdne import SLIDERS, SDNESettings
-from sdne_core.vectors import normalise
 
 
 @pytest.fixture(scope="module")

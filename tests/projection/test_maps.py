@@ -12,14 +12,16 @@ from sklearn.manifold import TSNE
 from sklearn.manifold._t_sne import _joint_probabilities_nn
 from sklearn.neighbors import NearestNeighbors
 
-from sdne_core import InputError, project, threads
-from sdne_core.labels import Labels
-from sdne_core.layout import Frame, align
-from sdne_core.projection import neighbours, projection_steps
+from sdne_core import InputError, project
+from sdne_core.graph.labels import Labels
+from sdne_core.numerics import threads
+from sdne_core.numerics.vectors import normalise
+from sdne_core.projection import neighbours
 from sdne_core.projection.forces import Tree
+from sdne_core.projection.layout import Frame, align
+from sdne_core.projection.project import projection_steps
 from sdne_core.projection.scores import neighbour_accuracy
 from sdne_core.settings.maps import MapSettings
-from sdne_core.vectors import normalise
 
 PIXELS, DIGITS = load_digits(return_X_y=True)
 POINTS = (PIXELS + np.random.default_rng(0).normal(0, 0.01, PIXELS.shape))[:500]

@@ -10,8 +10,8 @@ import scipy.sparse as sp
 
 from sdne_core.errors import InputError
 from sdne_core.graph import cell_text
+from sdne_core.io.run import Run
 from sdne_core.io.writers.tables import node_table
-from sdne_core.run import Run
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _GEPHI_EXTENT = 1000

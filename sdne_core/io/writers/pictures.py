@@ -7,8 +7,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from sdne_core.colouring import GREY, RAMP, Classes, Colouring, class_style, usual_colouring
-from sdne_core.run import Run
+from sdne_core.figures.colouring import GREY, RAMP, Classes, Colouring, class_style, usual_colouring
+from sdne_core.io.run import Run
 from sdne_core.settings.maps import PROJECTIONS
 
 _MATPLOTLIB_MARKERS = {"circle": "o", "square": "s", "triangle-up": "^", "diamond": "D"}

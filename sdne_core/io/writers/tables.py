@@ -12,7 +12,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph, cell_text
-from sdne_core.run import Run
+from sdne_core.io.run import Run
 from sdne_core.settings.methods import method_name
 
 # An apostrophe that was there already gets another, so dropping one gives the text back.

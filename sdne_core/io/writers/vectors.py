@@ -9,8 +9,8 @@ import pyarrow as pa
 from pyarrow import compute, csv
 
 from sdne_core.graph import TYPE_COLUMN, Hypergraph, cell_text
+from sdne_core.io.run import Run
 from sdne_core.io.writers.tables import node_table
-from sdne_core.run import Run
 
 # These formats have no quoting. What would break a line is percent-encoded, as in a URL.
 _BREAKS_WORD = re.compile(r"\s|%(?=[0-9A-Fa-f]{2})")

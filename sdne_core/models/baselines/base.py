@@ -11,8 +11,8 @@ from sklearn.utils.extmath import randomized_svd
 from sdne_core.errors import InputError
 from sdne_core.graph import Graph, as_graph
 from sdne_core.models.base import Embedder
+from sdne_core.models.steps import Step
 from sdne_core.settings.baselines import BaselineSettings
-from sdne_core.steps import Step
 
 S = TypeVar("S", bound=BaselineSettings)
 Fitting = Generator[Step, None, np.ndarray]

@@ -7,8 +7,8 @@ import scipy.sparse as sp
 from gensim.models import Word2Vec
 
 from sdne_core.models.baselines.base import Baseline, Fitting, transitions
+from sdne_core.models.steps import Step
 from sdne_core.settings.baselines import DeepWalkSettings
-from sdne_core.steps import Step
 
 _FIRST_RATE, _LAST_RATE = 0.025, 0.0001
 _VISITS_PER_STEP = 40_000

@@ -9,9 +9,9 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.preprocessing import normalize
 
 from sdne_core.models.baselines.base import Baseline, Fitting
+from sdne_core.models.steps import Step
+from sdne_core.numerics.vectors import row_sums
 from sdne_core.settings.baselines import EigenmapsSettings
-from sdne_core.steps import Step
-from sdne_core.vectors import row_sums
 
 _MAX_ROUNDS = 30
 _MAX_DEGREE = 150

@@ -5,8 +5,8 @@ import scipy.sparse as sp
 from sklearn.preprocessing import normalize
 
 from sdne_core.models.baselines.base import Baseline, Fitting, leading_factors, transitions
+from sdne_core.models.steps import Step
 from sdne_core.settings.baselines import GraRepSettings
-from sdne_core.steps import Step
 
 _BLOCK_COLUMNS = 128
 

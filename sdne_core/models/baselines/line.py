@@ -8,9 +8,9 @@ from numba import njit
 from sklearn.preprocessing import normalize
 
 from sdne_core.models.baselines.base import Baseline, Fitting
+from sdne_core.models.steps import Step
+from sdne_core.numerics.vectors import row_sums
 from sdne_core.settings.baselines import LINESettings
-from sdne_core.steps import Step
-from sdne_core.vectors import row_sums
 
 _FIRST_RATE = 0.025
 _SAMPLES_PER_STEP = 200_000

@@ -5,8 +5,8 @@ import scipy.sparse as sp
 
 from sdne_core.models.base import Rows, checked_rows
 from sdne_core.models.baselines.base import Baseline, Fitting, leading_factors
+from sdne_core.models.steps import Step
 from sdne_core.settings.baselines import NeighboursSettings
-from sdne_core.steps import Step
 
 
 class CommonNeighbours(Baseline[NeighboursSettings]):

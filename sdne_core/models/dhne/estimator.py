@@ -12,6 +12,7 @@ from scipy.special import expit
 from sdne_core.errors import InputError
 from sdne_core.graph import Hypergraph
 from sdne_core.models.dense import spread
+from sdne_core.models.dhne.initialisation import encoder_start, joint_start
 from sdne_core.models.dhne.inputs import (
     UNSEEN,
     as_hypergraph,
@@ -21,12 +22,11 @@ from sdne_core.models.dhne.inputs import (
     new_nodes,
 )
 from sdne_core.models.dhne.objective import JOINT_WIDTH, Objective, Tensors
-from sdne_core.models.dhne.starts import encoder_start, joint_start
 from sdne_core.models.hyperedges import HyperedgeSet, area_under_roc
 from sdne_core.models.network import Network
 from sdne_core.models.optimiser import Optimiser
+from sdne_core.models.steps import Step
 from sdne_core.settings.dhne import DHNESettings
-from sdne_core.steps import Step
 
 BATCHES = 3
 MAX_ENCODER_WEIGHTS = 100_000_000

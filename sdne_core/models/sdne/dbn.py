@@ -14,10 +14,10 @@ from torch import Tensor
 
 from sdne_core.models.optimiser import Optimiser
 from sdne_core.models.sdne.autoencoder import ACTIVATIONS, Autoencoder
+from sdne_core.models.sdne.initialisation import noise, output_biases
 from sdne_core.models.sdne.rows import Rows
-from sdne_core.models.sdne.starts import noise, output_biases
 from sdne_core.models.sparse import SparseMatrix
-from sdne_core.steps import Step
+from sdne_core.models.steps import Step
 
 EPOCHS = 30
 _SAMPLED_COLUMNS = 32

@@ -15,14 +15,14 @@ from sdne_core.models import base
 from sdne_core.models.dense import spread
 from sdne_core.models.network import Network
 from sdne_core.models.optimiser import Optimiser
-from sdne_core.models.sdne import dbn, paces, starts
+from sdne_core.models.sdne import dbn, initialisation, learning_rates
 from sdne_core.models.sdne.autoencoder import Autoencoder
+from sdne_core.models.sdne.divergence import stop_reason
 from sdne_core.models.sdne.objective import FirstOrder, SecondOrder, for_all_rows
 from sdne_core.models.sdne.rows import Rows
-from sdne_core.models.sdne.trouble import find_trouble
 from sdne_core.models.sparse import SparseMatrix
+from sdne_core.models.steps import TRAINING, Step
 from sdne_core.settings.sdne import SLIDERS, SDNESettings, Stage, find_preset
-from sdne_core.steps import TRAINING, Step
 
 # Adam forgets quickly here, since all of training is a few dozen steps.
 _ADAM_BETAS = (0.45, 0.5)
@@ -119,11 +119,11 @@ class SDNE(Network[SDNESettings]):
             steps = dbn.pretrain(network, self._rows, random)
         else:
             walk = self._rows.walk if settings.init == "diffusion" else None
-            steps = starts.start_encoder(network, walk, random)
+            steps = initialisation.start_encoder(network, walk, random)
         for step in steps:
             self._outputs = []
             yield step
-        network.biases[-1].copy_(starts.output_biases(self._rows.target, settings.beta))
+        network.biases[-1].copy_(initialisation.output_biases(self._rows.target, settings.beta))
 
     def _measure(self) -> Step:
         stage, epoch = self._settings.stage_leading_to(self.epoch_), self.epoch_
@@ -165,7 +165,7 @@ class SDNE(Network[SDNESettings]):
     def _update(self) -> None:
         settings, epoch, n = self._settings, self.epoch_, self.graph_.n_nodes
         stage = settings.stage_leading_to(epoch + 1)
-        rate = settings.learning_rate * paces.schedule(stage, epoch)
+        rate = settings.learning_rate * learning_rates.schedule(stage, epoch)
         if settings.batch_size and settings.batch_size < n:
             random = self._random(_BATCHES, epoch)
             batches = np.array_split(random.permutation(n), math.ceil(n / settings.batch_size))
@@ -180,12 +180,16 @@ class SDNE(Network[SDNESettings]):
     def _descend(self, stage: Stage, rate: float, from_zero: bool = False) -> None:
         for name, gradient in self._gradients.items():
             if self._settings.optimiser == "sgd":
-                pace = paces.sgd_pace(self._network, name, self._rows.target.nnz * stage.beta**2)
-                gradient.clamp_(-paces.SGD_LIMIT / pace, paces.SGD_LIMIT / pace)
+                factor = learning_rates.sgd_factor(
+                    self._network, name, self._rows.target.nnz * stage.beta**2
+                )
+                gradient.clamp_(
+                    -learning_rates.SGD_LIMIT / factor, learning_rates.SGD_LIMIT / factor
+                )
             else:
-                pace = paces.adam_pace(self._network, name, from_zero)
+                factor = learning_rates.adam_factor(self._network, name, from_zero)
             decay = stage.nu if name.startswith("matrix") else 0.0
-            self._optimiser.step({name: gradient}, rate * pace, decay)
+            self._optimiser.step({name: gradient}, rate * factor, decay)
 
     def _embed(self) -> Tensor:
         return self._layer_outputs()[self._network.depth - 1]
@@ -201,7 +205,7 @@ class SDNE(Network[SDNESettings]):
         chosen = torch.as_tensor(base.checked_rows(rows, len(layer.hidden)), device=self._device)
         return *layer, chosen
 
-    def _trouble(self, step: Step) -> str | None:
+    def _stop_reason(self, step: Step) -> str | None:
         start = next(earlier for earlier in self.history_ if earlier.phase == TRAINING)
         beta = self._settings.stage_leading_to(step.epoch).beta
-        return find_trouble(step, start, beta, self._rows.target)
+        return stop_reason(step, start, beta, self._rows.target)

@@ -18,7 +18,7 @@ from sdne_core.models.decoding import OutputGradients, OutputLayer, error_at_lin
 from sdne_core.models.sdne.blocks import add_dense_zeros, deal
 from sdne_core.models.sdne.thinning import add_thinned_zeros
 from sdne_core.models.sparse import SparseMatrix
-from sdne_core.vectors import row_sums
+from sdne_core.numerics.vectors import row_sums
 
 # Blocks grow with the graph, between these sizes, so that a pair meets about once in 64 deals.
 BLOCK_SIZES = (64, 128)

@@ -4,7 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from sdne_core.errors import InputError
-from sdne_core.vectors import row_sums
+from sdne_core.numerics.vectors import row_sums
 
 _TYPICAL_LINK = 0.6
 

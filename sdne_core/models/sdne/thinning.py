@@ -17,7 +17,7 @@ from numba import float32, njit, prange
 from sdne_core.models.decoding import OutputGradients, OutputLayer
 from sdne_core.models.sdne.blocks import Deal
 from sdne_core.models.sparse import SparseMatrix
-from sdne_core.threads import in_slices
+from sdne_core.numerics.threads import in_slices
 
 # An entry is steep from this many times its row's mean slope.
 _STEEP = 4

@@ -78,7 +78,7 @@ def sdne() -> None:
 )
 def open_dashboard(**options: Any) -> None:
     """Open the dashboard (the default)."""
-    from sdne_core.commands.dashboard import launch
+    from sdne_core.cli.dashboard import launch
 
     launch(**options)
 
@@ -95,7 +95,7 @@ def open_dashboard(**options: Any) -> None:
 @_options(*_METHOD_SETTINGS, MapSettings, ReadSettings)
 def embed(**options: Any) -> None:
     """Train, draw a map, and write the results."""
-    from sdne_core.commands.embed import embed
+    from sdne_core.cli.embed import embed
 
     embed(**options)
 
@@ -105,7 +105,7 @@ def embed(**options: Any) -> None:
 @click.option("--all", "everything", is_flag=True, help="Every dataset.")
 def fetch(names: tuple[str, ...], everything: bool) -> None:
     """Download datasets ahead of a class. With no name, list them."""
-    from sdne_core.commands.fetch import fetch_datasets
+    from sdne_core.cli.fetch import fetch_datasets
 
     fetch_datasets(names, everything)
 
@@ -123,7 +123,7 @@ def fetch(names: tuple[str, ...], everything: bool) -> None:
 @_options(EvaluationSettings, *_METHOD_SETTINGS, ReadSettings)
 def evaluate(**options: Any) -> None:
     """Score reconstruction, link prediction and classification."""
-    from sdne_core.commands.evaluate import evaluate_methods
+    from sdne_core.cli.evaluate import evaluate_methods
 
     evaluate_methods(**options)
 
@@ -144,7 +144,7 @@ def evaluate(**options: Any) -> None:
 @_options(SDNESettings, MapSettings, ReadSettings)
 def sweep(**options: Any) -> None:
     """Train over a grid of settings. Run it again to resume."""
-    from sdne_core.commands.sweep import run_sweep
+    from sdne_core.cli.sweep import run_sweep
 
     run_sweep(**options)
 

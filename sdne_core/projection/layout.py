@@ -1,4 +1,4 @@
-"""A map of an embedding, and how to turn one map to face another."""
+"""A map of an embedding, finished or not."""
 
 from dataclasses import dataclass
 

@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from sdne_core.graph import Hypergraph
-from sdne_core.vectors import row_sums
+from sdne_core.numerics.vectors import row_sums
 
 DIFFUSION_STEPS = 4
 ENCODER_SCALE = 0.4

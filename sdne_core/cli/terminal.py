@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from sdne_core.graph import Graph, Hypergraph
-from sdne_core.sources import GraphSource
+from sdne_core.pipeline.sources import GraphSource
 
 _console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 

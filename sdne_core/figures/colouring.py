@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph
-from sdne_core.labels import Labels
+from sdne_core.graph.communities import detect_communities
+from sdne_core.graph.labels import Labels
 
 # From Okabe and Ito's and Paul Tol's colour-blind-safe sets; all read on light and on dark.
 PALETTE = (
@@ -92,14 +93,6 @@ def by_degree(graph: Graph | Hypergraph) -> Scale:
 
 def by_community(communities: np.ndarray) -> Classes:
     return Classes.of("Community", Labels.from_column(pd.Series(communities + 1)))
-
-
-def detect_communities(graph: Graph | Hypergraph) -> np.ndarray:
-    """Louvain's communities, numbered from the largest."""
-    from sknetwork.clustering import Louvain
-
-    louvain = Louvain(random_state=0, return_probs=False, return_aggregate=False)
-    return louvain.fit_predict(graph.adjacency)
 
 
 def usual_colouring(graph: Graph | Hypergraph) -> Colouring:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from sdne_core.vectors import normalise
+from sdne_core.numerics.vectors import normalise
 
 _NEAREST = 10
 _MOST_LINKS = 30

@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 
 from sdne_core.errors import InputError
-from sdne_core.labels import Labels
-from sdne_core.layout import Frame, Layout
+from sdne_core.graph import Graph, Hypergraph
+from sdne_core.graph.labels import Labels
+from sdne_core.numerics.vectors import normalise
 from sdne_core.projection import scores
 from sdne_core.projection.affinities import joint_probabilities
+from sdne_core.projection.layout import Frame, Layout
 from sdne_core.projection.neighbours import find_neighbours
+from sdne_core.projection.orientation import align, reference_map
 from sdne_core.projection.pca import pca
 from sdne_core.projection.tsne import tsne_frames
 from sdne_core.projection.umap import umap_map
 from sdne_core.settings.maps import PROJECTIONS, MapSettings
-from sdne_core.vectors import normalise
 
 _KL_NEIGHBOURS = 90
 _FEWEST_POINTS = 4
@@ -28,29 +30,42 @@ def project(
     *,
     random_state: int | None = 0,
     labels: Labels | None = None,
+    graph: Graph | Hypergraph | None = None,
     **settings: Any,
 ) -> Layout:
     """Draw an embedding in two dimensions with "tsne", "umap" or "pca", and score the map.
 
     `settings` are `perplexity`, `n_neighbors` and `min_dist`. With `labels=graph.labels` the
-    layout also has a 10-nearest-neighbour accuracy.
+    layout also has a 10-nearest-neighbour accuracy. `graph` gives its labels too, and turns the
+    map the way that the dashboard and `sdne embed` show it.
     """
     chosen = MapSettings.from_values({"projection": method, **settings})
-    for event in projection_steps(embedding, chosen, random_state, labels):
+    for event in projection_steps(embedding, chosen, random_state, labels, graph):
         latest = event
     assert isinstance(latest, Layout)
     return latest
 
 
 def projection_steps(
-    embedding: np.ndarray, settings: MapSettings, seed: int | None, labels: Labels | None = None
+    embedding: np.ndarray,
+    settings: MapSettings,
+    seed: int | None,
+    labels: Labels | None = None,
+    graph: Graph | Hypergraph | None = None,
 ) -> Iterator[Frame | Layout]:
     """Frames of the map as it forms, and last of all the scored layout."""
     points = normalise(_checked(embedding))
     n, random = len(points), np.random.default_rng(seed)
+    if graph and graph.n_nodes != n:
+        raise InputError(f"The embedding has {n:,} rows, and the graph {graph.n_nodes:,} nodes.")
+    labels = labels or (graph.labels if graph else None)
+
+    def turned(coords: np.ndarray) -> np.ndarray:
+        return align(coords, reference_map(graph)) if graph else coords
+
     plan = _Plan.of(points, settings)
     coords = pca(points)
-    yield Frame(0.0, coords)
+    yield Frame(0.0, turned(coords))
 
     kl_k = min(_KL_NEIGHBOURS, n - 1)
     neighbours = find_neighbours(points, max(kl_k, plan.k))
@@ -62,7 +77,7 @@ def projection_steps(
         same = (plan.k, plan.perplexity) == (kl_k, kl_perplexity)
         own = joint if same else joint_probabilities(neighbours.nearest(plan.k), plan.perplexity)
         for done, coords in tsne_frames(own, start):
-            yield Frame(done, coords)
+            yield Frame(done, turned(coords))
     elif plan.projection == "umap":
         umap_seed = int(random.integers(2**31))
         coords = umap_map(points, neighbours.nearest(plan.k), start, settings.min_dist, umap_seed)
@@ -71,7 +86,7 @@ def projection_steps(
     nearest = np.ascontiguousarray(neighbours.nearest(scores.NEIGHBOURS).indices)
     yield Layout(
         settings=settings.relevant(),
-        coords=coords,
+        coords=turned(coords),
         kl=divergence.at() if plan.projection == "tsne" else divergence.at_best_scale(),
         neighbours=nearest,
         kept=scores.shared_neighbours(nearest, scores.map_neighbours(coords)),

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sdne_core.errors import InputError
+from sdne_core.pipeline.sources import GraphSource, locate
 from sdne_core.settings.base import ModelSettings, Settings, option_name
 from sdne_core.settings.methods import find_method
 from sdne_core.settings.reading import ReadSettings
 from sdne_core.settings.sdne import find_preset
-from sdne_core.sources import GraphSource, locate
 
 S = TypeVar("S", bound=Settings)
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from sdne_core.commands.arguments import Options, listed
-from sdne_core.commands.terminal import load_and_describe, print_table, progress_bar, say
+from sdne_core.cli.arguments import Options, listed
+from sdne_core.cli.terminal import load_and_describe, print_table, progress_bar, say
 from sdne_core.errors import InputError
 from sdne_core.evaluation import records
 from sdne_core.evaluation.published import PUBLISHED, SOURCE, beside_published
+from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.evaluation import EvaluationSettings
 from sdne_core.settings.methods import COMPARED, METHODS, UNTRAINED
-from sdne_core.sources import GraphSource
 
 
 def evaluate_methods(

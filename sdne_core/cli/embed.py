@@ -4,16 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sdne_core.commands.arguments import Options, listed
-from sdne_core.commands.terminal import load_and_describe, progress_bar, say
-from sdne_core.cost import Cost, map_cost, require_map_room, require_room, training_cost
+from sdne_core.cli.arguments import Options, listed
+from sdne_core.cli.terminal import load_and_describe, progress_bar, say
 from sdne_core.errors import InputError
 from sdne_core.io.exports import export, find_export
+from sdne_core.io.run import Run
 from sdne_core.io.saved_runs import load_settings
-from sdne_core.layout import Layout
-from sdne_core.reproduce import command, python_lines
-from sdne_core.run import Run
+from sdne_core.pipeline.reproduce import command, python_lines
+from sdne_core.projection.layout import Layout
 from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.cost import Cost, map_cost, require_map_room, require_room, training_cost
 from sdne_core.settings.exports import EXPORTS
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.methods import METHODS, method_name
@@ -91,7 +91,7 @@ def _train(graph: Any, settings: ModelSettings) -> Run:
 
 
 def _draw(run: Run, settings: MapSettings) -> Layout:
-    from sdne_core.projection import projection_steps
+    from sdne_core.projection.project import projection_steps
 
     _say_if_long("The map", map_cost(settings, run.graph.n_nodes))
     with progress_bar("Drawing the map") as advance:

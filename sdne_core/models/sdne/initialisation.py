@@ -11,8 +11,8 @@ from torch.nn.functional import normalize
 from sdne_core.models.dense import column_means, spread
 from sdne_core.models.sdne.autoencoder import Autoencoder
 from sdne_core.models.sparse import SparseMatrix
-from sdne_core.steps import DIFFUSION, Step
-from sdne_core.vectors import row_sums
+from sdne_core.models.steps import DIFFUSION, Step
+from sdne_core.numerics.vectors import row_sums
 
 _HOPS = 16
 # A round hops until it has averaged about this many nodes, which takes longer in a sparse graph.
@@ -78,7 +78,7 @@ def output_biases(target: sp.csr_matrix, beta: float) -> Tensor:
 def _near_copies(width: int, rank: int, random: np.random.Generator, like: Tensor) -> Tensor:
     """An orthonormal (width, rank) basis in which each unit mostly copies one coordinate.
 
-    Adam sets its pace by coordinate, so it does best while those stay the start's principal axes.
+    Adam sizes steps by coordinate, so it does best while those stay the start's principal axes.
     """
     copies = torch.eye(rank, device=like.device).repeat(width // rank + 1, 1)[:width]
     if width == rank:

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from sdne_core.commands.arguments import Options, listed
-from sdne_core.commands.terminal import print_table, progress_bar, say
+from sdne_core.cli.arguments import Options, listed
+from sdne_core.cli.terminal import print_table, progress_bar, say
 from sdne_core.errors import InputError
 from sdne_core.jobs.grid import best_by_validation, grid
 from sdne_core.jobs.sweep import RESULTS, Sweep

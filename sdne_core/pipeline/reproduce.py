@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.base import ModelSettings, Settings, option_name
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.methods import METHODS, method_name
-from sdne_core.sources import GraphSource
 
 
 def command(

@@ -7,9 +7,9 @@ import numpy as np
 
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.jobs.requests import Loaded
+from sdne_core.models.steps import DIFFUSION, TRAINING, Step
+from sdne_core.numerics.vectors import normalise
 from sdne_core.projection.pca import pca
-from sdne_core.steps import DIFFUSION, TRAINING, Step
-from sdne_core.vectors import normalise
 
 _SAMPLE_ABOVE, _SAMPLE = 20_000, 10_000
 _POINTS_IN_ALL_FRAMES = 2_000_000

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from sdne_core.colouring import Colouring
-from sdne_core.cost import require_room
+from sdne_core.figures.colouring import Colouring
 from sdne_core.graph import Graph, Hypergraph
-from sdne_core.layout import Layout
+from sdne_core.models.steps import Step
+from sdne_core.projection.layout import Layout
 from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.cost import require_room
 from sdne_core.settings.methods import METHODS, method_name
-from sdne_core.steps import Step
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

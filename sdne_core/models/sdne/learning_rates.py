@@ -3,7 +3,7 @@
 from sdne_core.models.sdne.autoencoder import Autoencoder
 from sdne_core.settings.sdne import Stage
 
-# A hub's gradient is as many times larger as it has links. SGD's steps are clipped to this pace.
+# A hub's gradient is as many times larger as it has links. SGD's steps are clipped to this size.
 SGD_LIMIT = 0.75
 _FALLING_SHARE = 0.5
 # The output layer starts at zero and has far to go, and its biases further still.
@@ -19,7 +19,7 @@ def schedule(stage: Stage, epoch: int) -> float:
     return min(1, (stage.end - epoch) / (stage.end - stage.start) / _FALLING_SHARE)
 
 
-def adam_pace(network: Autoencoder, name: str, from_zero: bool) -> float:
+def adam_factor(network: Autoencoder, name: str, from_zero: bool) -> float:
     """Adam moves every entry about equally, so wide layers must go slower for the same effect.
 
     `from_zero` marks the first step of an output layer that starts at zero.
@@ -37,7 +37,7 @@ def adam_pace(network: Autoencoder, name: str, from_zero: bool) -> float:
     return narrowing * _OUTPUT_MATRIX * density * (_FIRST_LEAP if from_zero else 1)
 
 
-def sgd_pace(network: Autoencoder, name: str, link_weight: float) -> float:
+def sgd_factor(network: Autoencoder, name: str, link_weight: float) -> float:
     """The loss is a sum: a node's own weights feel its links, and shared weights all of them."""
     share = _SGD_PER_NODE * network.inputs.shape[0] if _is_per_node(network, name) else _SGD_INNER
     return share / link_weight / network.activation.slope**2

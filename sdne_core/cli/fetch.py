@@ -1,6 +1,6 @@
 """`sdne fetch`: download datasets ahead of a class."""
 
-from sdne_core.commands.terminal import progress_bar, say
+from sdne_core.cli.terminal import progress_bar, say
 from sdne_core.datasets import DATASETS, data_folder, fetch, find_dataset
 from sdne_core.errors import InputError
 

@@ -3,13 +3,13 @@
 import numpy as np
 import scipy.sparse as sp
 
-from sdne_core.steps import Step
+from sdne_core.models.steps import Step
 
 _DIVERGED = 50
 _VANISHED, _SMALL = 0.03, 0.4
 
 
-def find_trouble(step: Step, start: Step, beta: float, target: sp.csr_matrix) -> str | None:
+def stop_reason(step: Step, start: Step, beta: float, target: sp.csr_matrix) -> str | None:
     at_start = {name: step.weights[name] * loss for name, loss in start.losses.items()}
     # The last term is the price of missing every link, for a β that was raised on the way.
     if not step.total <= _DIVERGED * (sum(at_start.values()) + beta**2 * target.nnz):

@@ -1,0 +1,1 @@
+"""How a map looks: the same colours on the page and in exported figures."""

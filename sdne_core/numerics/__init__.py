@@ -1,0 +1,1 @@
+"""Small numerical tools that every layer uses."""

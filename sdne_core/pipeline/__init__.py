@@ -1,0 +1,1 @@
+"""From a source to a finished run. Every interface goes through here."""
