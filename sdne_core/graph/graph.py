@@ -16,13 +16,26 @@ from sdne_core.graph.nodes import NodeSet
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Graph(NodeSet):
-    """An undirected graph. `adjacency` is symmetric float32 CSR, positive, with a zero diagonal."""
+    """A graph. `adjacency` is symmetric float32 CSR, positive, with a zero diagonal.
+
+    `arcs` holds the same links from row to column, or is None where they have no direction.
+    `features` has a float32 row per node, dense or CSR; a node without any has a row of zeros.
+    `feature_names` names its columns, where they have names.
+    """
 
     adjacency: sp.csr_matrix
+    arcs: sp.csr_matrix | None = None
+    features: np.ndarray | sp.csr_matrix | None = None
+    feature_names: list[str] | None = None
 
     @property
     def n_edges(self) -> int:
         return self.adjacency.nnz // 2
+
+    @property
+    def n_one_way(self) -> int:
+        """How many links have no arc back."""
+        return 0 if self.arcs is None else self.adjacency.nnz - self.arcs.nnz
 
     @property
     def degrees(self) -> np.ndarray:
@@ -37,6 +50,8 @@ class Graph(NodeSet):
         return replace(
             self,
             adjacency=self.adjacency[rows][:, rows],
+            arcs=None if self.arcs is None else self.arcs[rows][:, rows],
+            features=None if self.features is None else self.features[rows],
             node_ids=[self.node_ids[row] for row in rows],
             nodes=self.nodes.iloc[rows].reset_index(drop=True),
         )
@@ -53,18 +68,19 @@ class Graph(NodeSet):
 def as_graph(source: Any) -> Graph:
     """A Graph from a Graph, a square matrix or a networkx graph.
 
-    Direction is dropped (a pair keeps the larger of its two weights), and so are self-loops.
+    Self-loops are dropped. In `adjacency` a pair keeps the larger of its two weights, and an
+    asymmetric matrix or a directed networkx graph keeps its direction in `arcs`.
     """
     if isinstance(source, Graph):
         return source
     if isinstance(source, Hypergraph):
         raise InputError("This is a hypergraph. Use DHNE, or SDNE on its clique expansion.")
-    node_ids, nodes = None, pd.DataFrame()
+    node_ids, nodes, directed = None, pd.DataFrame(), False
     try:
         if hasattr(source, "is_directed"):
             import networkx as nx
 
-            node_ids = [str(node) for node in source]
+            node_ids, directed = [str(node) for node in source], source.is_directed()
             nodes = pd.DataFrame([attributes for _, attributes in source.nodes(data=True)])
             source = nx.to_scipy_sparse_array(source) if node_ids else np.zeros((0, 0))
         matrix = sp.csr_matrix(source, dtype=np.float32)
@@ -77,10 +93,11 @@ def as_graph(source: Any) -> Graph:
         raise InputError(f"An adjacency matrix is square, but this one is {matrix.shape}.")
     if not np.isfinite(matrix.data).all() or (matrix.data < 0).any():
         raise InputError("Link weights must be finite and not negative. Drop or rescale them.")
-    upper = sp.triu(matrix.maximum(matrix.T), k=1, format="csr")
-    upper.eliminate_zeros()
+    arcs = (sp.triu(matrix, k=1) + sp.tril(matrix, k=-1)).tocsr()
+    arcs.eliminate_zeros()
     return Graph(
-        adjacency=(upper + upper.T).tocsr(),
+        adjacency=arcs.maximum(arcs.T).tocsr(),
+        arcs=arcs if directed or (arcs != arcs.T).nnz else None,
         node_ids=node_ids or [str(row) for row in range(matrix.shape[0])],
         nodes=nodes,
     )
