@@ -12,6 +12,16 @@ from sdne_core.graph import Graph, Hypergraph, as_graph
 DIGIT_NEIGHBOURS = 10
 
 
+def airports() -> Graph:
+    nodes = _table("airports").set_index("iata")
+    return replace(
+        _linked(nodes.index, _table("airport-routes")),
+        nodes=nodes.reset_index(drop=True),
+        class_column="continent",
+        name_column="city",
+    )
+
+
 def karate() -> Graph:
     import networkx as nx
 
@@ -51,10 +61,8 @@ def digits() -> Graph:
 def words() -> Graph:
     categories, links = _categories(), _table("word-links")
     names = pd.Index(np.unique(links))
-    ends = tuple(names.get_indexer(links[column]) for column in links)
-    matrix = sp.csr_matrix((np.ones(len(links)), ends), shape=(len(names), len(names)))
     nodes = pd.DataFrame({"category": categories[names].to_numpy()})
-    return replace(as_graph(matrix), node_ids=list(names), nodes=nodes, class_column="category")
+    return replace(_linked(names, links), nodes=nodes, class_column="category")
 
 
 def word_triples() -> Hypergraph:
@@ -66,9 +74,15 @@ def word_triples() -> Hypergraph:
     return replace(hypergraph, nodes=nodes, class_column="category")
 
 
+def _linked(ids: pd.Index, links: pd.DataFrame) -> Graph:
+    ends = tuple(ids.get_indexer(links[column]) for column in links)
+    matrix = sp.csr_matrix((np.ones(len(links)), ends), shape=(len(ids), len(ids)))
+    return replace(as_graph(matrix), node_ids=list(ids))
+
+
 def _categories() -> pd.Series:
     return _table("word-categories").set_index("word")["category"]
 
 
 def _table(name: str) -> pd.DataFrame:
-    return pd.read_csv(DATA / f"{name}.csv", keep_default_na=False)
+    return pd.read_csv(DATA / f"{name}.csv", keep_default_na=False, na_values=[""])

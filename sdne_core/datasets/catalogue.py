@@ -9,6 +9,17 @@ _SPLIT = "as split by Tu et al. 2018"
 
 _OFFLINE_GRAPHS = (
     Dataset(
+        name="airports",
+        title="World airports",
+        nodes="airports, named by their city",
+        links="a scheduled flight in 2014, in either direction",
+        labels="the continent",
+        n_nodes=3257,
+        n_links=18930,
+        credit="OpenFlights (openflights.org), under the Open Database License",
+        builder="bundled:airports",
+    ),
+    Dataset(
         name="digits",
         title="Handwritten digits",
         nodes="8×8 images of handwritten digits",
@@ -176,6 +187,17 @@ _DOWNLOADED_GRAPHS = (
         n_links=333983,
         credit="Tang and Liu 2009",
         options={"classes": "interests"},
+    ),
+    Dataset(
+        name="facebook",
+        title="Facebook pages",
+        nodes="verified Facebook pages",
+        links="two pages that like each other",
+        labels="the kind of page, by number",
+        n_nodes=22470,
+        n_links=170823,
+        credit="Rozemberczki et al. 2019",
+        options={"classes": "category"},
     ),
     Dataset(
         name="newsgroups",

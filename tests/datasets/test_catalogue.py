@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
+from scripts import derive_airports
 from scripts.derive_wordnet import DEBIAN_FOLDER, derive
 from sdne_core import Graph, Hypergraph, InputError
 from sdne_core.datasets import DATASETS, load_dataset
@@ -54,7 +55,9 @@ def test_downloaded_cards_are_true(name, shared, monkeypatch):
 
 
 def test_every_source_is_listed(shared):
-    sources = pd.read_csv(shared / "datasets" / "SOURCES.tsv", sep="\t")
+    tables = (shared / "datasets").glob("*SOURCES.tsv")
+    sources = pd.concat(pd.read_csv(table, sep="\t") for table in tables)
+    sources = sources[sources["dataset"].isin(DOWNLOADED)]
     listed = [(n, f.name, f.sha256, f.url) for n in DOWNLOADED for f in DATASETS[n].files]
     assert sorted(listed) == sorted(sources.iloc[:, :4].itertuples(index=False, name=None))
 
@@ -76,7 +79,7 @@ def test_the_cards_import_nothing_heavy():
 
 def test_names_and_settings_are_checked():
     assert load_dataset(" Karate ").n_nodes == 34
-    with pytest.raises(InputError, match="Choose from: digits, karate"):
+    with pytest.raises(InputError, match="Choose from: airports, digits"):
         load_dataset("judo")
     with pytest.raises(InputError, match="no settings"):
         load_dataset("karate", size=5)
@@ -123,6 +126,26 @@ def test_planted_triples_follow_their_rule(groups):
     for triple in triples.tolist():
         shared_group = max(triple, key=triple.count)
         assert sorted(triple) == sorted([shared_group] * 2 + [(shared_group + 1) % groups])
+
+
+def test_airports_are_named_and_placed():
+    graph = load_dataset("airports")
+    nodes = graph.nodes.set_axis(graph.node_ids)
+    assert graph.names[graph.node_ids.index("NAN")] == "Nandi"
+    continents = nodes["continent"][["KEF", "HNL", "GRU", "MEX", "DOH", "MRU", "AKL"]]
+    assert list(continents) == [
+        *("Europe", "North America", "South America", "North America"),
+        *("Asia", "Africa", "Oceania"),
+    ]
+    assert nodes.loc["LHR", ["latitude", "longitude"]].tolist() == [51.471, -0.462]
+
+
+def test_the_script_derives_the_bundled_airports(shared, tmp_path):
+    data = shared / "benchmark-data"
+    files = (data / f"openflights-{name}.dat" for name in ("airports", "routes"))
+    derive_airports.derive(*files, tmp_path)
+    for name in ("airports.csv", "airport-routes.csv"):
+        assert (tmp_path / name).read_bytes() == (DATA / name).read_bytes()
 
 
 def test_words_are_connected_and_named():
