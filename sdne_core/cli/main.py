@@ -3,6 +3,7 @@
 Nothing heavy is imported until a command runs, so that --help is instant.
 """
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 import click
 
 from sdne_core.errors import InputError
+from sdne_core.numerics import HUGE_PAGES
 from sdne_core.settings.base import Settings, Spec, option_name
 from sdne_core.settings.evaluation import VALIDATION_TASKS, EvaluationSettings
 from sdne_core.settings.exports import EXPORTS
@@ -150,6 +152,7 @@ def sweep(**options: Any) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    os.environ.update(HUGE_PAGES | dict(os.environ))
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in (*sdne.commands, "-h", "--help", "--version"):
         arguments = ["open", *arguments]

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import sdne_core
+from sdne_core.numerics import HUGE_PAGES
 
 # Idle threads sleep and do not spin, or two busy workers would slow each other many times over.
 _ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0", "OPENBLAS_THREAD_TIMEOUT": "4"}
+_ENVIRONMENT |= HUGE_PAGES
 
 
 class WorkerProcess:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.exceptions import NotFittedError
 
 from sdne_core.errors import InputError
 from sdne_core.models.base import Embedder
+from sdne_core.models.devices import choose_device
 from sdne_core.models.optimiser import Optimiser
 from sdne_core.models.steps import TRAINING, Step
 from sdne_core.settings.base import NetworkSettings
@@ -71,31 +73,26 @@ class Network(Embedder[S]):
 
     def steps(self, graph: Any) -> Iterator[Step]:
         self._begin(graph, self.settings.random_state, self.settings.device)
-        for step in self._initialise():
-            self.history_.append(step)
-            yield step
-            self._embedding = None
-        self.history_.append(self._measure())
-        yield self.history_[-1]
-        yield from self._train()
+        yield from self._within_memory(self._from_start())
 
     def resume(self, **parameters: Any) -> Iterator[Step]:
         """Go on from the latest step, as if never stopped. Pass `epochs` to train further."""
         self._require_fitted()
         self._settings = self.set_params(**parameters).settings
         self.stop_reason_ = None
-        self._measure()
-        yield from self._train()
+        yield from self._within_memory(self._from_latest())
 
     def state(self) -> dict[str, np.ndarray]:
-        """The arrays that `restore` needs, as views that further training changes."""
+        """The arrays that `restore` needs. They never change, and cost no memory at first:
+        the model takes a copy for itself if it trains further.
+        """
         self._require_fitted()
         return {"seed": np.array(self._seed), **self._optimiser.state()}
 
     def restore(self, graph: Any, state: Mapping[str, np.ndarray], history: Sequence[Step]) -> Self:
         """Take up a stored state, ready to score, embed and resume."""
         # What was trained on a GPU must still open on a machine without one.
-        device = self.settings.device if torch.cuda.is_available() else "cpu"
+        device = "cpu" if self.settings.device == "cpu" else "auto"
         self._begin(graph, int(state["seed"]), device)
         self._optimiser.restore(state)
         self.history_ = list(history)
@@ -112,10 +109,49 @@ class Network(Embedder[S]):
         self._device = choose_device(device)
         self._embedding = self._restored = None
         self.history_, self.epoch_, self.stop_reason_ = [], 0, None
-        self._prepare(graph)
+        try:
+            self._prepare(graph)
+        except torch.OutOfMemoryError as error:
+            self._leave_full_device(error, device)
+            self._prepare(graph)
+
+    def _leave_full_device(self, error: Exception, asked_for: str) -> None:
+        if asked_for != "auto":
+            raise InputError("The CUDA device is out of memory. Use device auto or cpu.") from error
+        self._device = torch.device("cpu")
+
+    def _within_memory(self, steps: Iterator[Step]) -> Iterator[Step]:
+        """These steps. If the GPU fills up, the CPU replays those reported and gives the rest."""
+        try:
+            return (yield from steps)
+        except torch.OutOfMemoryError as error:
+            self._leave_full_device(error, self._settings.device)
+        self._prepare(self.graph_)
+        torch.cuda.empty_cache()
+        if self.history_ and self.history_[-1].phase == TRAINING:
+            self._rewind(self.history_[-1].epoch)
+            yield from self._train()
+        else:
+            reported, self.history_ = len(self.history_), []
+            yield from islice(self._from_start(), reported, None)
+
+    def _from_start(self) -> Iterator[Step]:
+        for step in self._initialise():
+            self.history_.append(step)
+            yield step
+            self._optimiser.unshare()
+            self._embedding = None
+        self.history_.append(self._measure())
+        yield self.history_[-1]
+        yield from self._train()
+
+    def _from_latest(self) -> Iterator[Step]:
+        self._measure()
+        yield from self._train()
 
     def _train(self) -> Iterator[Step]:
         while self.epoch_ < self._settings.last_epoch:
+            self._optimiser.unshare()
             step = self._advance()
             if reason := self._stop_reason(step):
                 self._rewind(self.epoch_ - 1)
@@ -150,11 +186,3 @@ class Network(Embedder[S]):
     def _require_fitted(self) -> None:
         if "_optimiser" not in vars(self):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-
-
-def choose_device(name: str) -> torch.device:
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    if name == "cuda" and not torch.cuda.is_available():
-        raise InputError("PyTorch finds no CUDA device here. Use device auto or cpu.")
-    return torch.device(name)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import torch
+from torch.optim.adam import adam
 from torch.optim.sgd import sgd
 
 from sdne_core.errors import InputError
@@ -23,7 +24,8 @@ class Optimiser:
         betas: tuple[float, float] = (0.9, 0.999),
     ) -> None:
         self.weights, self._kind, self._betas = weights, kind, betas
-        self._tensors = {f"weight.{name}": weight.detach() for name, weight in weights.items()}
+        self._shared = False
+        self._tensors = {f"weight.{name}": weight for name, weight in weights.items()}
         for name, weight in weights.items():
             self._tensors[f"mean.{name}"] = torch.zeros_like(weight)
             if kind == "adam":
@@ -38,14 +40,12 @@ class Optimiser:
 
         shared = (group("weight"), list(gradients.values()), group("mean"))
         if self._kind == "adam":
-            counts = group("count")
-            for count in counts:
-                count.add_(1)
-            torch._fused_adam_(
+            adam(
                 *shared,
                 group("square"),
                 [],
-                counts,
+                group("count"),
+                fused=True,
                 lr=rate,
                 beta1=self._betas[0],
                 beta2=self._betas[1],
@@ -71,7 +71,19 @@ class Optimiser:
             tensor.zero_()
 
     def state(self) -> dict[str, np.ndarray]:
-        return {name: tensor.cpu().numpy() for name, tensor in self._tensors.items()}
+        """Read-only arrays that share the tensors' memory, until `unshare` is called."""
+        self._shared = True
+        arrays = {name: tensor.cpu().numpy() for name, tensor in self._tensors.items()}
+        for array in arrays.values():
+            array.flags.writeable = False
+        return arrays
+
+    def unshare(self) -> None:
+        """Move the tensors to new memory, if `state` gave theirs away. Call it before a change."""
+        if self._shared:
+            for tensor in self._tensors.values():
+                tensor.data = tensor.clone()
+            self._shared = False
 
     def restore(self, state: Mapping[str, np.ndarray]) -> None:
         for name, tensor in self._tensors.items():

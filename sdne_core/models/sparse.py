@@ -1,13 +1,12 @@
 """The sparse operations that keep SDNE and DHNE linear in the edges, on any device."""
 
 import warnings
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import scipy.sparse as sp
 import torch
-
-warnings.filterwarnings("ignore", "Sparse (CSR tensor support is in beta|invariant checks)")
+from torch.nn.functional import embedding_bag
 
 
 class SparseMatrix:
@@ -23,9 +22,14 @@ class SparseMatrix:
     def times(self, dense: torch.Tensor, values: torch.Tensor | None = None) -> torch.Tensor:
         """self @ dense."""
         weights = self.values if values is None else values
-        return torch.embedding_bag(
-            dense, self.columns, self.offsets, per_sample_weights=weights, include_last_offset=True
-        )[0]
+        return embedding_bag(
+            self.columns,
+            dense,
+            self.offsets,
+            mode="sum",
+            per_sample_weights=weights,
+            include_last_offset=True,
+        )
 
     def row_sums(self, values: torch.Tensor) -> torch.Tensor:
         return self.times(values.new_ones(self.shape[1], 1), values).view(-1)
@@ -46,6 +50,7 @@ class SparseMatrix:
 
     def sampled_product(self, left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
         """The entries of left @ right.T at this pattern's non-zeros."""
+        _skip_first_use_warnings()
         result = torch.sparse_csr_tensor(
             self.offsets, self.columns, torch.zeros_like(self.values), self.shape
         )
@@ -57,3 +62,10 @@ class SparseMatrix:
         places = sp.csr_matrix((np.arange(matrix.nnz), matrix.indices, matrix.indptr), self.shape)
         order = torch.as_tensor(places.T.tocsr().data, device=device)
         return SparseMatrix(matrix.T, device), order
+
+
+@cache
+def _skip_first_use_warnings() -> None:
+    """With a process's first sparse tensor, torch warns that they are in beta and unchecked."""
+    with warnings.catch_warnings(action="ignore"):
+        torch.sparse_csr_tensor([0, 1], [0], [1.0], (1, 1))

@@ -139,7 +139,7 @@ class NetworkSettings(ModelSettings):
 
     epochs: int = setting(50, "Epochs", "How long to train.", low=0, high=10_000)
     device: str = setting(
-        "auto", "Device", "auto takes CUDA where there is one.", choices=("auto", "cpu", "cuda")
+        "auto", "Device", "auto takes CUDA where it works.", choices=("auto", "cpu", "cuda")
     )
 
     @property

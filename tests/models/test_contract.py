@@ -8,7 +8,7 @@ import torch
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from sdne_core import DHNE, SDNE, export, load_dataset, load_run, project, save_run
+from sdne_core import DHNE, SDNE, Run, export, load_dataset, load_run, project, save_run
 from sdne_core.settings.exports import EXPORTS
 
 
@@ -57,6 +57,26 @@ def test_a_stopped_run_resumes_exactly_even_from_a_file(case, tmp_path):
         list(resumed.resume())
         np.testing.assert_array_equal(resumed.embedding_, model.embedding_)
         assert resumed.history_ == model.history_
+
+
+def test_a_run_never_changes_after_it_is_made(case):
+    model, graph = case
+    training, runs = clone(model), []
+
+    def keep(run):
+        arrays = run.state | {"embedding": run.embedding}
+        runs.append((arrays, {name: array.copy() for name, array in arrays.items()}))
+
+    for _ in training.steps(graph):
+        keep(Run.of(training))
+    list(training.resume(epochs=12))
+    last = Run.of(training)
+    keep(last)
+    list(last.model.resume(epochs=14))
+    assert len(last.history) == len(last.model.history_) - 2
+    for arrays, copies in runs:
+        np.testing.assert_equal(arrays, copies)
+    assert not np.array_equal(runs[0][0]["embedding"], last.embedding)
 
 
 def test_a_reopened_run_embeds_new_nodes_as_before(case, tmp_path):

@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 import torch
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.spatial import procrustes
+from sklearn.base import clone
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from sdne_core import SDNE, InputError, load_dataset, project
+from sdne_core import SDNE, InputError, Run, load_dataset, project
 from sdne_core.evaluation.links import hide_links, score_links
 from sdne_core.evaluation.quick import quick_scores
 from sdne_core.numerics.vectors import normalise
@@ -56,6 +57,31 @@ def test_any_tiny_graph_trains(n, density, init, layers, self_loops):
     model = SDNE(init=init, layers=layers, self_loops=self_loops, epochs=5).fit(graph)
     assert np.isfinite(model.embedding_).all() and np.isfinite(model.link_scores(range(n))).all()
     assert np.isfinite(project(model.embedding_).coords).all()
+
+
+SHAPES = {
+    "complete": lambda n: 1 - np.eye(n),
+    "bipartite": lambda n: np.add.outer(np.arange(n), np.arange(n)) % 2,
+    "star": lambda n: nx.star_graph(n - 1),
+    "ring": lambda n: nx.cycle_graph(n + 1),
+    "path": nx.path_graph,
+    "matching": lambda n: sp.block_diag([np.ones((2, 2))] * (n // 2)),
+    "one link": lambda n: sp.csr_matrix(([1], ([0], [1])), (n, n)),
+    "disjoint cliques": lambda n: sp.block_diag([np.ones((n // 3 + 2,) * 2)] * 3),
+    "a clique and isolated nodes": lambda n: sp.block_diag([np.ones((n, n)), np.zeros((9, 9))]),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@settings(max_examples=4)
+@given(n=st.integers(2, 130), seed=st.integers(0, 99))
+@example(n=100, seed=0)
+@example(n=600, seed=0)
+def test_regular_and_degenerate_shapes_train_at_the_defaults(shape, n, seed):
+    model = SDNE(random_state=seed).fit(SHAPES[shape](n))
+    assert np.isfinite(model.embedding_).all() and np.isfinite(model.link_scores([0, 1])).all()
+    assert model.embedding_.std(axis=0).max() > 0
+    assert "diverged" not in (model.stop_reason_ or "")
 
 
 @pytest.mark.parametrize(
@@ -132,6 +158,7 @@ def test_a_change_during_training_is_recorded_and_reproducible(planted):
         ),
         ({"alpha": 1e5}, "collapsed towards a point. Lower α"),
         ({"nu": 1e5}, "collapsed towards a point. Lower ν"),
+        ({"alpha": 50, "nu": 2000}, "collapsed towards a point. Lower ν"),
     ],
 )
 def test_trouble_ends_on_the_last_good_state(planted, settings, advice):
@@ -142,6 +169,28 @@ def test_trouble_ends_on_the_last_good_state(planted, settings, advice):
     assert model.history_[-1].epoch == model.epoch_ < model.epochs
     np.testing.assert_array_equal(model.embedding_, last_good)
     assert np.isfinite(last_good).all() and last_good.std() > 0
+
+
+@pytest.mark.parametrize(
+    "fault, remedy, mended",
+    [
+        ({"nu": 400}, "Lower ν", {"nu": 3}),
+        ({"alpha": 1e5}, "Lower α", {"alpha": 1}),
+        ({"beta": 1, "nu": 10}, "Raise β", {"beta": 8}),
+    ],
+)
+def test_the_remedy_for_a_collapse_works_from_the_last_good_epoch(fault, remedy, mended):
+    graph = load_dataset("lesmis")
+    model = SDNE(**fault).fit(graph)
+    assert remedy in model.stop_reason_
+    last_good = model.history_[-1]
+    unmended = Run.of(model).model
+    assert not list(unmended.resume()) and remedy in unmended.stop_reason_
+
+    steps = list(model.resume(**mended))
+    assert model.stop_reason_ is None and steps[0].epoch == last_good.epoch + 1
+    assert steps[-1].total < 0.8 * steps[0].total
+    np.testing.assert_array_equal(clone(model).fit_transform(graph), model.embedding_)
 
 
 @pytest.mark.parametrize(

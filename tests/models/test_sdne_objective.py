@@ -90,7 +90,7 @@ def test_terms_and_gradients(layers, activation, self_loops, normalise_rows, alp
     assert step.total == pytest.approx(total.item(), rel=1e-4)
     total.backward()
     # After one more update, Adam's running mean has moved by (1 − β₁) of the gradient that it used.
-    before = {name: array.copy() for name, array in model.state().items()}
+    before = model.state()
     next(model.resume(epochs=5))
     keep = model._optimiser._betas[0]
     for name, weight in weights.items():

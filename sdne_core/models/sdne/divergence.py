@@ -1,26 +1,66 @@
 """Telling when training has diverged or collapsed, and which control would mend it."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 import scipy.sparse as sp
 
 from sdne_core.models.steps import Step
+from sdne_core.settings.sdne import SDNESettings, Stage
 
 _DIVERGED = 50
 _VANISHED, _SMALL = 0.03, 0.4
 
 
-def stop_reason(step: Step, start: Step, beta: float, target: sp.csr_matrix) -> str | None:
+def stop_reason(
+    step: Step, earlier: Sequence[Step], settings: SDNESettings, target: sp.csr_matrix
+) -> str | None:
+    """`earlier` are the steps of training before this one, from epoch 0."""
+    start, stage = earlier[0], settings.stage_leading_to(step.epoch)
+    beta = stage.beta
     at_start = {name: step.weights[name] * loss for name, loss in start.losses.items()}
     # The last term is the price of missing every link, for a β that was raised on the way.
     if not step.total <= _DIVERGED * (sum(at_start.values()) + beta**2 * target.nnz):
         return "The loss diverged. Lower the learning rate."
     if start.measures["spread"] < 1e-4:
         return None
-    left = step.measures["spread"] / start.measures["spread"]
+    # Sliders that were moved to mend a collapse answer only for what is lost from then on.
+    inherited = earlier[_last_relief(settings, step.epoch)].measures["spread"]
+    left = step.measures["spread"] / min(start.measures["spread"], inherited)
     if left < _VANISHED or (left < _SMALL and _no_better_than_a_point(step, beta, target)):
-        control = "α" if at_start["L1st"] > at_start["Lreg"] else "ν"
-        return f"The embedding collapsed towards a point. Lower {control}, or raise β."
+        return f"The embedding collapsed towards a point. {_remedy(stage, start)}"
     return None
+
+
+def _remedy(stage: Stage, start: Step) -> str:
+    """Names the control whose return to its default would ease the pull towards a point most."""
+
+    def pull(alpha: float, beta: float, nu: float) -> float:
+        # α and ν both shrink the encoder, but only ν keeps the decoder from making up for it.
+        encoder = alpha * start.losses["L1st"] + nu * start.losses["Lreg"]
+        return encoder * max(nu, 1e-3) / beta**2
+
+    usual = SDNESettings()
+    left = {
+        "Lower ν, or raise β.": pull(stage.alpha, stage.beta, usual.nu),
+        "Lower α, or raise β.": pull(usual.alpha, stage.beta, stage.nu),
+        "Raise β.": pull(stage.alpha, usual.beta, stage.nu),
+    }
+    return min(left, key=left.__getitem__)
+
+
+def _last_relief(settings: SDNESettings, epoch: int) -> int:
+    """The latest epoch before this one at which α or ν was lowered or β raised, or else 0."""
+    return max(
+        (
+            new.start
+            for old, new in pairwise(settings.stages)
+            if new.start < epoch
+            and (new.alpha < old.alpha or new.nu < old.nu or new.beta > old.beta)
+        ),
+        default=0,
+    )
 
 
 def _no_better_than_a_point(step: Step, beta: float, target: sp.csr_matrix) -> bool:

@@ -61,7 +61,8 @@ class SDNE(Network[SDNESettings]):
             raise InputError(f"{min(unknown)} cannot change during training. Fit a new model.")
         settings = self._settings
         if parameters:
-            unfinished = settings.last_epoch > self.epoch_
+            # After a collapse, what is left of the schedule may be too little to recover in.
+            unfinished = settings.last_epoch > self.epoch_ and not self.stop_reason_
             usual_end = settings.last_epoch if unfinished else self.epoch_ + settings.epochs
             end = parameters.pop("epochs", usual_end)
             if end < self.epoch_:
@@ -206,6 +207,5 @@ class SDNE(Network[SDNESettings]):
         return *layer, chosen
 
     def _stop_reason(self, step: Step) -> str | None:
-        start = next(earlier for earlier in self.history_ if earlier.phase == TRAINING)
-        beta = self._settings.stage_leading_to(step.epoch).beta
-        return stop_reason(step, start, beta, self._rows.target)
+        trained = [earlier for earlier in self.history_ if earlier.phase == TRAINING]
+        return stop_reason(step, trained, self._settings, self._rows.target)

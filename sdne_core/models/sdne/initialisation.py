@@ -21,6 +21,8 @@ _REACH, _HOPS_PER_ROUND = 250, (2, 4)
 _WHITENING = 0.62
 _LAST_WHITENING = 0.15
 _FIRST_LAYER_SPREAD = 0.25
+# A spread below this is rounding error, as when a complete graph makes all its averages equal.
+_ROUNDING = 1e-5
 
 
 def noise(shape: tuple[int, ...], random: np.random.Generator, like: Tensor) -> Tensor:
@@ -56,14 +58,16 @@ def start_encoder(
         rounds, averaging = round(_HOPS / hops), SparseMatrix(walk, first.device)
         for done in range(rounds):
             yield Step(done, rounds, DIFFUSION)
+            averaged = vectors
             for _ in range(hops):
-                vectors = averaging.times(vectors)
-            vectors = _whitened(vectors, _LAST_WHITENING if done == rounds - 1 else _WHITENING)
+                averaged = averaging.times(averaged)
+            if spread(averaged) < _ROUNDING:
+                break
+            vectors = _whitened(averaged, _LAST_WHITENING if done == rounds - 1 else _WHITENING)
             take(vectors)
     sums = network.inputs.times(first)
     size = spread(sums) / rank**0.5
-    # In a complete graph all input rows are equal, and there is no spread to set.
-    if size > 1e-5:
+    if size > _ROUNDING:
         first.mul_(_FIRST_LAYER_SPREAD / size / slope**0.5)
 
 
@@ -92,7 +96,8 @@ def _near_copies(width: int, rank: int, random: np.random.Generator, like: Tenso
 def _whitened(vectors: Tensor, whitening: float) -> Tensor:
     normalize(vectors.sub_(column_means(vectors)), out=vectors)
     vectors.sub_(column_means(vectors))
-    variances, axes = torch.linalg.eigh(vectors.T @ vectors)
+    # Single precision fails on the many equal eigenvalues that a regular graph leaves.
+    variances, axes = torch.linalg.eigh((vectors.T @ vectors).double())
     variances = variances.clamp(min=1e-5 * float(variances[-1]) + 1e-12)
-    vectors = vectors @ (axes * variances ** (-whitening / 2))
+    vectors = vectors @ (axes * variances ** (-whitening / 2)).float()
     return normalize(vectors, out=vectors)
