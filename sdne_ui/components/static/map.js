@@ -5,7 +5,7 @@
 // `note` and `legend`.
 import { arrivals, assetNamed } from "./assets.js";
 import { element, iconButton, themeOf, unpack } from "./dom.js";
-import { encloses, listen } from "./gestures.js";
+import { ZOOM_STEP, encloses, listen } from "./gestures.js";
 import { Legend } from "./legend.js";
 import { paint } from "./painter.js";
 
@@ -27,6 +27,8 @@ export class NodeMap {
     this.lassoButton = iconButton(tools, "Lasso (or Shift and drag)", LASSO, () =>
       this.setLassoing(!this.lassoing),
     );
+    iconButton(tools, "Zoom in (+)", "M5 12h14M12 5v14", () => this.zoom(null, ZOOM_STEP));
+    iconButton(tools, "Zoom out (−)", "M5 12h14", () => this.zoom(null, 1 / ZOOM_STEP));
     iconButton(tools, "Fit the map (or double-click)", FIT, () => this.resetView());
     this.legend = new Legend(this.root, () => this.redraw());
     this.view = { scale: 1, x: 0, y: 0 };
@@ -250,8 +252,9 @@ export class NodeMap {
     this.redraw();
   }
 
-  zoom([x, y], wanted) {
+  zoom(about, wanted) {
     const { view, canvas } = this;
+    const [x, y] = about ?? [canvas.width / 2, canvas.height / 2];
     const factor = Math.min(400, Math.max(0.5, view.scale * wanted)) / view.scale;
     view.scale *= factor;
     const [dx, dy] = [x - canvas.width / 2 - view.x, y - canvas.height / 2 - view.y];
