@@ -2,6 +2,7 @@
 
 from benchmarks.quality import micro_f1
 from benchmarks.tables import at_least, graph, markdown
+from sdne_core.models.training import train
 from sdne_core.settings.methods import BASELINES, METHODS
 
 _GRAPHS = ("cora", "wiki", "email", "lastfm", "blogcatalog", "github")
@@ -17,7 +18,7 @@ def table() -> str:
             if settings.refusal(graph(name).n_nodes, graph(name).n_edges):
                 row.append("too large")
                 continue
-            model = METHODS[method].build(settings).fit(graph(name))
+            model = train(graph(name), settings)
             f1 = micro_f1(model, name, 0)
             text = (
                 at_least(f1, _FAIR[name]) if method == "deepwalk" and name in _FAIR else f"{f1:.3f}"

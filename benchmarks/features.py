@@ -70,7 +70,7 @@ def _python(case: Case) -> Times:
     from sdne_core import DHNE, SDNE, export, load_dataset, project, read_graph, read_hypergraph
     from sdne_core.evaluation.quick import quick_scores
     from sdne_core.evaluation.suite import evaluate
-    from sdne_core.settings.cost import training_cost
+    from sdne_core.models.training import train
     from sdne_core.settings.evaluation import TASKS, EvaluationSettings
     from sdne_core.settings.exports import EXPORTS
     from sdne_core.settings.maps import PROJECTIONS
@@ -92,9 +92,9 @@ def _python(case: Case) -> Times:
     times.measure("DHNE", DHNE().fit, read_hypergraph(case.folder / "triples.csv"))
     for method in map(METHODS.__getitem__, BASELINES):
         settings, size = method.settings_type(), (data.n_nodes, data.n_edges)
-        quick = training_cost(settings, *size).seconds < _BASELINE_SECONDS
+        quick = settings.cost(*size).seconds < _BASELINE_SECONDS
         if quick and not settings.refusal(*size):
-            times.measure(method.title, method.build(settings).fit, data)
+            times.measure(method.title, train, data, settings)
     times["peak GB, over all of these"] = f"{peak_gigabytes():.1f}"
     return times
 

@@ -54,9 +54,9 @@ def test_embed_writes_everything_and_overwrites_nothing_unasked(folder, capsys):
         "x",
         "y",
     }
-    assert {"map", "f1", "kl"} <= json.loads((folder / "out/scores.json").read_text())[
-        "scores"
-    ].keys()
+    assert {"hidden_link_map", "decoder_map", "f1", "kl"} <= json.loads(
+        (folder / "out/scores.json").read_text()
+    )["scores"].keys()
     with pytest.raises(SystemExit):
         main([*arguments, "--alpha", "9"])
     assert "--overwrite" in capsys.readouterr().err

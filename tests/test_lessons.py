@@ -8,7 +8,7 @@ from scipy.stats import spearmanr
 from sdne_core import load_dataset, project
 from sdne_core.datasets import DATASETS
 from sdne_core.evaluation.quick import quick_scores
-from sdne_core.settings.methods import METHODS, method_name
+from sdne_core.models.training import train
 from sdne_core.settings.sdne import SDNESettings
 from sdne_ui.lessons import LESSONS
 
@@ -22,7 +22,7 @@ class Outcome:
             lesson.dataset, **(lesson.generator.values() if lesson.generator else {})
         )
         settings = replace(lesson.settings, **changes)
-        self.model = METHODS[method_name(settings)].build(settings).fit(self.graph)
+        self.model = train(self.graph, settings)
         projection = projection or lesson.map_settings.projection
         self.layout = project(self.model.embedding_, projection, labels=self.graph.labels)
         self.scores = (
@@ -61,12 +61,12 @@ def test_what_beta_is_for():
     low, good, high = Outcome(2), Outcome(2, beta=3), Outcome(2, beta=30)
     assert low.graph.adjacency.nnz < 34**2 / 2 and strengths(low)[0] < 0.5
     assert strengths(good)[0] > max(0.75, 2.5 * strengths(good)[1])
-    assert strengths(high)[1] > 0.5 and high["map"] < good["map"] - 0.1
+    assert strengths(high)[1] > 0.5 and high["decoder_map"] < good["decoder_map"] - 0.1
 
 
 def test_alpha_from_none_to_collapse():
     none, some, much, collapsed = (Outcome(3, alpha=alpha) for alpha in (0, 3, 30, 300))
-    assert none["map"] > 0.98 and much["map"] < 0.7
+    assert none["decoder_map"] > 0.98 and much["decoder_map"] < 0.7
     assert much["accuracy"] > 0.9 and some["accuracy"] > none["accuracy"]
     assert none["spread"] > some["spread"] > much["spread"]
     assert "collapsed" in collapsed.model.stop_reason_
@@ -74,16 +74,19 @@ def test_alpha_from_none_to_collapse():
 
 def test_nu_and_depth():
     free, charged, deep = Outcome(4), Outcome(4, nu=120), Outcome(4, depth=3)
-    assert free["map"] > 0.8 and charged["map"] < 0.3 and charged["f1"] > 0.9
+    assert free["decoder_map"] > 0.8 and charged["decoder_map"] < 0.3 and charged["f1"] > 0.9
     assert charged.model.history_[-1].losses["Lreg"] < free.model.history_[-1].losses["Lreg"] / 10
-    assert abs(deep["map"] - free["map"]) < 0.06 and abs(deep["f1"] - free["f1"]) < 0.04
+    assert (
+        abs(deep["decoder_map"] - free["decoder_map"]) < 0.06
+        and abs(deep["f1"] - free["f1"]) < 0.04
+    )
 
 
 def test_how_maps_and_kl_mislead():
     flat, *middle, full = (Outcome(5, dimension=d) for d in LESSONS[4].controls[0].stops)
     assert flat["accuracy"] < 0.25 and full["accuracy"] < 0.25
     assert flat["kl"] < min(outcome["kl"] for outcome in middle) and full["kl"] > 5 * flat["kl"]
-    assert flat["map"] < 0.1 and full["map"] > 0.95
+    assert flat["decoder_map"] < 0.1 and full["decoder_map"] > 0.95
     assert full["preservation"] < 0.5 and Outcome(5, "umap", dimension=128)["preservation"] < 0.5
 
 

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from sdne_core import InputError
-from sdne_core.settings.cost import require_map_room, require_room
+from sdne_core.settings.cost import check_map_memory, check_memory
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SDNESettings
 from sdne_ui import visitor
@@ -28,16 +28,16 @@ def advice(pattern, check, *arguments):
 
 
 def test_the_graph_that_a_refused_run_suggests_would_fit(laptop):
-    nodes = advice(r"about (\d+) nodes", require_room, SDNESettings(), 2_000_000, 8_000_000) - 1
-    require_room(SDNESettings(), nodes, 4 * nodes)
+    nodes = advice(r"about (\d+) nodes", check_memory, SDNESettings(), 2_000_000, 8_000_000) - 1
+    check_memory(SDNESettings(), nodes, 4 * nodes)
 
 
 @pytest.mark.parametrize("projection, name", [("tsne", "perplexity"), ("umap", "n_neighbors")])
 def test_the_setting_that_a_refused_map_suggests_would_fit(laptop, projection, name):
     settings = MapSettings(projection=projection, perplexity=200, n_neighbors=200)
-    value = advice(rf"or {name} (\d+)", require_map_room, settings, 700_000)
-    require_map_room(replace(settings, **{name: value}), 700_000)
-    require_map_room(replace(settings, projection="pca"), 700_000)
+    value = advice(rf"or {name} (\d+)", check_map_memory, settings, 700_000)
+    check_map_memory(replace(settings, **{name: value}), 700_000)
+    check_map_memory(replace(settings, projection="pca"), 700_000)
 
 
 def test_a_visitor_cannot_fill_the_disk_and_loses_nothing(tmp_path, monkeypatch):

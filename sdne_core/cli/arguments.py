@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from sdne_core.errors import InputError
 from sdne_core.pipeline.sources import GraphSource, locate
 from sdne_core.settings.base import ModelSettings, Settings, option_name
-from sdne_core.settings.methods import find_method
+from sdne_core.settings.declaration import Method
 from sdne_core.settings.reading import ReadSettings
 from sdne_core.settings.sdne import find_preset
 
@@ -31,10 +31,10 @@ class Options:
     def source(self, text: str, nodes: Path | None) -> GraphSource:
         return replace(locate(text), nodes=nodes, reading=self.over(ReadSettings()))
 
-    def model(self, method: str, preset: str | None) -> ModelSettings:
-        if preset and method == "sdne":
-            return self.over(find_preset(preset))
-        return self.over(find_method(method).settings_type())
+    def model(self, method: Method, preset: str | None) -> ModelSettings:
+        if preset and (named := find_preset(preset)).method is method:
+            return self.over(named)
+        return self.over(method.settings_type())
 
     def require_all_used(self, methods: Iterable[str]) -> None:
         if unused := self.given.keys() - self._used:

@@ -10,13 +10,13 @@ from sdne_core.errors import InputError
 from sdne_core.io.exports import export, find_export
 from sdne_core.io.run import Run
 from sdne_core.io.saved_runs import load_settings
+from sdne_core.models.steps import Step
 from sdne_core.pipeline.reproduce import command, python_lines
-from sdne_core.projection.layout import Layout
-from sdne_core.settings.base import ModelSettings
-from sdne_core.settings.cost import Cost, map_cost, require_map_room, require_room, training_cost
+from sdne_core.projection.layout import Frame
+from sdne_core.settings.cost import Cost, map_cost
 from sdne_core.settings.exports import EXPORTS
 from sdne_core.settings.maps import MapSettings
-from sdne_core.settings.methods import METHODS, method_name
+from sdne_core.settings.methods import find_method, usual_method
 
 
 def embed(
@@ -28,6 +28,7 @@ def embed(
     files: str | None,
     overwrite: bool,
     hold_out: bool,
+    hidden_links: bool | None,
     **given: Any,
 ) -> None:
     options = Options(given)
@@ -35,31 +36,49 @@ def embed(
     if source.saved_run and not (method or preset):
         settings = options.over(load_settings(source.saved_run)[0])
     else:
-        settings = options.model(method or ("dhne" if source.hyper else "sdne"), preset)
-    method = method_name(settings)
-    source = replace(source, hyper=method == "dhne", hold_out=hold_out)
+        settings = options.model(
+            find_method(method) if method else usual_method(source.kind), preset
+        )
+    source = replace(source, kind=settings.method.graph_kind, hold_out=hold_out)
     map_settings = options.over(MapSettings())
-    options.require_all_used([method])
+    options.require_all_used([settings.method.name])
     names = _file_names(files)
     if not overwrite and (taken := [name for name in names if (out / name).exists()]):
         raise InputError(f"{out / taken[0]} is there already. Add --overwrite, or change --out.")
+    out.mkdir(parents=True, exist_ok=True)
+
+    from sdne_core.pipeline.stages import run_pipeline
 
     graph = load_and_describe(source)
-    require_room(settings, graph.n_nodes, graph.n_edges)
-    if needs_map := any(EXPORTS[name].needs_map for name in names):
-        require_map_room(map_settings, graph.n_nodes)
-    out.mkdir(parents=True, exist_ok=True)
-    run = _train(graph, settings)
-    if needs_map:
-        run = replace(run, layout=_draw(run, map_settings))
-    with progress_bar("Writing") as advance:
-        for number, name in enumerate(names):
-            advance(number, len(names), f"Writing {name}")
-            export(run, out / name)
-        advance(1, 1, "Writing")
+    drawn = map_settings if any(EXPORTS[name].needs_map for name in names) else None
+    _say_if_long("Training", settings.cost(graph.n_nodes, graph.n_edges))
+    if drawn:
+        _say_if_long("The map", map_cost(drawn, graph.n_nodes))
+    # These hold only vectors and losses, so a long map need not delay them, or lose them.
+    early = [name for name in names if not EXPORTS[name].needs_map and name != "run.sdne"]
+    with progress_bar("Training") as advance:
+
+        def write(run: Run, names: list[str]) -> None:
+            for number, name in enumerate(names):
+                advance(number, len(names), f"Writing {name}")
+                export(run, out / name)
+
+        def report(event: Step | Frame | Run) -> None:
+            if isinstance(event, Step):
+                advance(event.epoch, event.epochs, event.phase[0].upper() + event.phase[1:])
+            elif isinstance(event, Frame):
+                advance(event.done, 1, "Drawing the map")
+            else:
+                write(event, early)
+
+        run = run_pipeline(graph, settings, drawn, report, hidden_links)
+        write(run, [name for name in names if name not in early])
+        advance(1, 1, "Done")
+    for note in filter(None, [run.stop_reason, *(run.layout.notes if run.layout else ())]):
+        say(note)
     print("  ".join(f"{name} {value:.4g}" for name, value in run.all_scores().items()))
     say(f"Wrote {', '.join(names)} to {out}. To get this run again:\n")
-    say("\n\n".join(write(source, settings, map_settings) for write in (command, python_lines)))
+    say("\n\n".join(lines(source, settings, map_settings) for lines in (command, python_lines)))
 
 
 def _file_names(files: str | None) -> list[str]:
@@ -74,31 +93,3 @@ def _file_names(files: str | None) -> list[str]:
 def _say_if_long(what: str, cost: Cost) -> None:
     if cost.is_long:
         say(f"{what} will take {cost}.")
-
-
-def _train(graph: Any, settings: ModelSettings) -> Run:
-    from sdne_core.evaluation.quick import quick_scores
-
-    _say_if_long("Training", training_cost(settings, graph.n_nodes, graph.n_edges))
-    model = METHODS[method_name(settings)].build(settings)
-    with progress_bar("Training") as advance:
-        for step in model.steps(graph):
-            advance(step.epoch, step.epochs, step.phase[0].upper() + step.phase[1:])
-    run = Run.of(model, graph, scores=quick_scores(model, graph))
-    if run.stop_reason:
-        say(run.stop_reason)
-    return run
-
-
-def _draw(run: Run, settings: MapSettings) -> Layout:
-    from sdne_core.projection.project import projection_steps
-
-    _say_if_long("The map", map_cost(settings, run.graph.n_nodes))
-    with progress_bar("Drawing the map") as advance:
-        seed = run.settings.random_state
-        for event in projection_steps(run.embedding, settings, seed, run.graph.labels):
-            advance(1 if isinstance(event, Layout) else event.done)
-    assert isinstance(event, Layout)
-    for note in event.notes:
-        say(note)
-    return event

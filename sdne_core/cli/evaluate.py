@@ -13,8 +13,19 @@ from sdne_core.errors import InputError
 from sdne_core.evaluation import records
 from sdne_core.evaluation.published import PUBLISHED, SOURCE, beside_published
 from sdne_core.pipeline.sources import GraphSource
+from sdne_core.settings.declaration import Method
 from sdne_core.settings.evaluation import EvaluationSettings
-from sdne_core.settings.methods import COMPARED, METHODS, UNTRAINED
+from sdne_core.settings.methods import (
+    BASELINES,
+    COMPARED,
+    METHODS,
+    UNTRAINED,
+    compared_settings,
+    find_method,
+    method_title,
+    usual_method,
+)
+from sdne_core.settings.sdne import find_preset
 
 
 def evaluate_methods(
@@ -27,23 +38,33 @@ def evaluate_methods(
 ) -> None:
     options = Options(given)
     source = options.source(source_text, nodes)
-    names = listed((methods or ("dhne" if source.hyper else f"sdne,{UNTRAINED}")).lower())
-    if names == ["dhne"]:
-        _hyperedges(replace(source, hyper=True, hold_out=True), options, as_json)
-    elif "dhne" in names:
-        raise InputError("DHNE is scored on a hypergraph, beside its own contrasts. Name it alone.")
+    usual = usual_method(source.kind)
+    names = listed((methods or "").lower()) or [usual.name, *[UNTRAINED] * usual.decodes]
+    names = list(COMPARED) if names == ["all"] else names
+    others = [find_method(name) for name in names if name not in COMPARED]
+    if not others:
+        _graph(source, names, preset, options, as_json)
+    elif len(names) == 1:
+        source = replace(source, kind=others[0].graph_kind, hold_out=True)
+        _hyperedges(source, others[0], options, as_json)
     else:
-        _graph(source, list(COMPARED) if names == ["all"] else names, preset, options, as_json)
+        raise InputError(
+            f"{others[0].title} is scored on a hypergraph, beside its own contrasts. Name it alone."
+        )
 
 
 def _graph(
     source: GraphSource, names: list[str], preset: str | None, options: Options, as_json: bool
 ) -> None:
-    models: dict[str, Any] = {
-        name: options.model("sdne" if name == UNTRAINED else name, preset) for name in names
+    # Baselines take only the seed and the dimension from SDNE.
+    sdne_options = options if set(names) - set(BASELINES) else Options(options.given)
+    sdne = sdne_options.over(find_preset(preset or "default"))
+    models = {
+        name: compared_settings(
+            name, sdne, options.model(METHODS[name], None) if name in BASELINES else None
+        )
+        for name in names
     }
-    if UNTRAINED in models:
-        models[UNTRAINED] = models[UNTRAINED].untrained()
     settings = options.over(EvaluationSettings())
     options.require_all_used(names)
     graph = load_and_describe(source)
@@ -51,7 +72,7 @@ def _graph(
 
     found: list[records.Record] = []
     for name, model in models.items():
-        with progress_bar(records.method_title(name)) as advance:
+        with progress_bar(method_title(name)) as advance:
             for record in evaluate(graph, model, settings, label=name):
                 if isinstance(record, records.Progress):
                     advance(record.done)
@@ -67,7 +88,7 @@ def _graph(
         )
         return
     print_table(
-        summary.rename(columns={k: column.title for k, column in records.HEADLINES.items()})
+        summary.rename(columns={k: kind.title for k, (kind, _) in records.HEADLINES.items()})
     )
     for record in found:
         if isinstance(record, records.Skipped):
@@ -80,21 +101,22 @@ def _graph(
         print("\n".join(PUBLISHED[source.dataset].differences))
 
 
-def _hyperedges(source: GraphSource, options: Options, as_json: bool) -> None:
-    settings: Any = options.model("dhne", None)
-    options.require_all_used(["dhne"])
-    graph: Any = load_and_describe(source)
+def _hyperedges(source: GraphSource, method: Method, options: Options, as_json: bool) -> None:
+    settings = options.model(method, None)
+    options.require_all_used([method.name])
+    graph = load_and_describe(source)
     from sdne_core.evaluation.contrasts import CONTRASTS
     from sdne_core.evaluation.hyperedges import score_contrast, score_hyperedges
+    from sdne_core.models.base import HyperedgeScoring
+    from sdne_core.models.training import train
 
-    model = METHODS["dhne"].build(settings)
-    with progress_bar("DHNE") as advance:
-        for step in model.steps(graph):
-            advance(step.epoch, step.epochs)
-    scores = {"dhne": score_hyperedges(model, graph)}
+    with progress_bar(method.title) as advance:
+        fitted = train(graph, settings, lambda step: advance(step.epoch, step.epochs))
+    model = fitted.as_declared(HyperedgeScoring)
+    scores = {method.name: score_hyperedges(model, model.graph_)}
     for name, contrast in CONTRASTS.items():
         with progress_bar(contrast.title) as advance:
-            scores[name] = score_contrast(name, graph, settings, progress=advance)
+            scores[name] = score_contrast(name, model.graph_, fitted.settings, progress=advance)
     curves = {name: figures.pop("roc") for name, figures in scores.items()}
     if as_json:
         print(json.dumps({"summary": scores, "roc": curves}, indent=1))

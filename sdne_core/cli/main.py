@@ -1,4 +1,4 @@
-"""The `sdne` command: its options, derived from the settings. The work is in `commands`.
+"""The `sdne` command: its options, derived from the settings. Each command has a module.
 
 Nothing heavy is imported until a command runs, so that --help is instant.
 """
@@ -17,7 +17,7 @@ from sdne_core.settings.base import Settings, Spec, option_name
 from sdne_core.settings.evaluation import VALIDATION_TASKS, EvaluationSettings
 from sdne_core.settings.exports import EXPORTS
 from sdne_core.settings.maps import MapSettings
-from sdne_core.settings.methods import METHODS
+from sdne_core.settings.methods import CONTROLS, METHODS
 from sdne_core.settings.reading import ReadSettings
 from sdne_core.settings.sdne import PRESETS, SWEPT, SDNESettings
 
@@ -94,6 +94,11 @@ def open_dashboard(**options: Any) -> None:
 @click.option("--files", help=f"all, or some of: {', '.join(EXPORTS)}.")
 @click.option("--overwrite", is_flag=True, help="Replace files that are there already.")
 @click.option("--hold-out", is_flag=True, help="Keep a fifth of the hyperedges for testing.")
+@click.option(
+    "--hidden-links/--no-hidden-links",
+    default=None,
+    help="Score hidden links, by a second fit. [default: unless training is long]",
+)
 @_options(*_METHOD_SETTINGS, MapSettings, ReadSettings)
 def embed(**options: Any) -> None:
     """Train, draw a map, and write the results."""
@@ -118,7 +123,7 @@ def fetch(names: tuple[str, ...], everything: bool) -> None:
 @click.option(
     "--method",
     "methods",
-    help=f"all, or some of: {', '.join(METHODS)}, untrained. [default: sdne,untrained]",
+    help=f"all, or some of: {', '.join([*METHODS, *CONTROLS])}. [default: sdne,untrained]",
 )
 @_preset
 @click.option("--json", "as_json", is_flag=True, help="Print every figure as JSON.")

@@ -6,7 +6,8 @@ from typing import Any
 from sdne_core.cli.arguments import Options, listed
 from sdne_core.cli.terminal import print_table, progress_bar, say
 from sdne_core.errors import InputError
-from sdne_core.jobs.grid import best_by_validation, grid
+from sdne_core.evaluation.scores import SCORES
+from sdne_core.jobs.grid import best_by_validation, grid, verdict
 from sdne_core.jobs.sweep import RESULTS, Sweep
 from sdne_core.settings.evaluation import VALIDATION_TASKS
 from sdne_core.settings.maps import MapSettings
@@ -40,13 +41,8 @@ def run_sweep(
     table = sweep.table()
     if (table["error"] != "").all():
         raise InputError(f"Every run failed. {table['error'][0]}")
-    shown = [*axes, "seed", "map", "f1", "kl", "validation", "test"]
+    shown = [*axes, "seed", "hidden_link_map", "decoder_map", "f1", "kl", "validation", "test"]
     print_table(table[[name for name in shown if name in table]])
-    if task and not (best := best_by_validation(table)).empty:
-        chosen = ", ".join(f"{name} {best[name].iloc[0]:g}" for name in axes)
-        print(
-            f"Best on validation: {chosen}. {VALIDATION_TASKS[task]} "
-            f"{best['validation'].mean():.3f} there, and {best['test'].mean():.3f} on the test "
-            "split."
-        )
+    if task and (best := best_by_validation(table, SWEPT)):
+        print(f"{SCORES[VALIDATION_TASKS[task]].title}. {verdict(best, {k: k for k in axes})}")
     say(f"Wrote {out / RESULTS}.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -11,11 +12,14 @@ from sklearn.metrics import average_precision_score, roc_curve
 from sdne_core.errors import InputError
 from sdne_core.evaluation.contrasts import CONTRASTS
 from sdne_core.graph import Hypergraph
+from sdne_core.models.base import HyperedgeScoring
 from sdne_core.models.expansions import clique_expansion, star_expansion
 from sdne_core.models.hyperedges import HyperedgeSet, area_under_roc
+from sdne_core.models.steps import Step
+from sdne_core.models.training import train
 from sdne_core.numerics.vectors import normalise
 from sdne_core.settings.dhne import DHNESettings
-from sdne_core.settings.methods import METHODS
+from sdne_core.settings.sdne import SDNESettings
 
 Scorer = Callable[[np.ndarray], np.ndarray]
 Progress = Callable[[float], object]
@@ -58,7 +62,17 @@ def protocol_negatives(hypergraph: Hypergraph, positives: np.ndarray, seed: int 
     return HyperedgeSet.of(hypergraph).negatives(positives, NEGATIVES, np.random.default_rng(seed))
 
 
-def score_hyperedges(model: Any, hypergraph: Hypergraph, seed: int = 0) -> dict[str, Any]:
+def held_out_auc(model: HyperedgeScoring) -> float | None:
+    """The link_auc of `score_hyperedges` alone."""
+    graph = model.graph_
+    if graph.held_out is None:
+        return None
+    return area_under_roc(*_true_and_false(model.row_scores, graph, graph.held_out, 0))
+
+
+def score_hyperedges(
+    model: HyperedgeScoring, hypergraph: Hypergraph, seed: int = 0
+) -> dict[str, Any]:
     """The scores of a DHNE fitted on this hypergraph, with None for any that is undefined.
 
     link_auc, link_aupr and roc are on the held-out hyperedges, unseen_auc on the distinct ones that
@@ -88,25 +102,22 @@ def score_contrast(
     if name not in CONTRASTS:
         raise InputError(f"There is no contrast {name!r:.60}. Choose from: {', '.join(CONTRASTS)}.")
     settings = settings or DHNESettings()
+
+    def report(step: Step) -> None:
+        if progress:
+            progress(step.epoch / max(step.epochs, 1))
+
     if name == "popularity":
         popularity = np.log1p(hypergraph.degrees)
         return _score(lambda tuples: popularity[tuples].sum(axis=1), hypergraph, seed)
     if name in ("clique", "star"):
         graph = (clique_expansion if name == "clique" else star_expansion)(hypergraph)
-        method = METHODS["sdne"]
-        shared = {"random_state": settings.random_state, "device": settings.device}
-        model = _fit(method.build(method.settings_type.from_values(shared)), graph, progress)
-        return _score(_mean_cosine(model.embedding_[: hypergraph.n_nodes]), hypergraph, seed)
+        sdne = SDNESettings(random_state=settings.random_state, device=settings.device)
+        embedding = train(graph, sdne, report).embedding_
+        return _score(_mean_cosine(embedding[: hypergraph.n_nodes]), hypergraph, seed)
     change: dict[str, Any] = {"similarity": "linear"} if name == "linear" else {"alpha": 0}
-    model = _fit(METHODS["dhne"].build(replace(settings, **change)), hypergraph, progress)
-    return score_hyperedges(model, hypergraph, seed)
-
-
-def _fit(model: Any, graph: Any, progress: Progress | None) -> Any:
-    for step in model.steps(graph):
-        if progress:
-            progress(step.epoch / max(step.epochs, 1))
-    return model
+    model = train(hypergraph, replace(settings, **change), report)
+    return score_hyperedges(model.as_declared(HyperedgeScoring), hypergraph, seed)
 
 
 def _mean_cosine(embedding: np.ndarray) -> Scorer:
@@ -119,11 +130,15 @@ def _mean_cosine(embedding: np.ndarray) -> Scorer:
     return scorer
 
 
-def _score(scorer: Scorer, hypergraph: Hypergraph, seed: int) -> dict[str, Any]:
-    def true_and_false(true: np.ndarray) -> list[np.ndarray]:
-        true = np.random.default_rng([seed, 1]).permutation(true)[:MAX_SCORED]
-        return [scorer(true), scorer(protocol_negatives(hypergraph, true, seed))]
+def _true_and_false(
+    scorer: Scorer, hypergraph: Hypergraph, true: np.ndarray, seed: int
+) -> list[np.ndarray]:
+    true = np.random.default_rng([seed, 1]).permutation(true)[:MAX_SCORED]
+    return [scorer(true), scorer(protocol_negatives(hypergraph, true, seed))]
 
+
+def _score(scorer: Scorer, hypergraph: Hypergraph, seed: int) -> dict[str, Any]:
+    true_and_false = partial(_true_and_false, scorer, hypergraph, seed=seed)
     scores: dict[str, Any] = dict.fromkeys(("link_auc", "link_aupr", "unseen_auc", "roc"))
     scores["reconstruction_auc"] = area_under_roc(*true_and_false(hypergraph.hyperedges))
     if hypergraph.held_out is None:

@@ -1,7 +1,6 @@
 """Reconstruction: does the model rank each node's own links above all other nodes?"""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -27,14 +26,3 @@ def reconstruction_map(scorer: Scorer, graph: Graph, rows: np.ndarray | None = N
     """MAP alone, in under half the time: over `rows`, or those that score_reconstruction takes."""
     rows = sample_rows(graph.adjacency) if rows is None else rows
     return mean_average_precision(scorer, graph.adjacency, rows)
-
-
-def reconstruction_scorers(model: Any) -> dict[str, Scorer]:
-    """Each way in which a fitted model can rank its own graph, by name."""
-    ways = {"decoder": "decoder_logits", "cosine": "cosine_scores", "counts": "shared_neighbours"}
-    return {name: getattr(model, method) for name, method in ways.items() if hasattr(model, method)}
-
-
-def own_scorer(model: Any) -> Scorer:
-    """The decoder where the model has one, or else the cosine."""
-    return next(iter(reconstruction_scorers(model).values()))

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sdne_core.settings.methods import METHODS, UNTRAINED
+from sdne_core.evaluation.scores import SCORES, ScoreKind
 
 
 @dataclass(frozen=True)
@@ -59,62 +59,30 @@ Record = Progress | Score | MissingLinks | Skipped
 _KINDS = {"progress": Progress, "score": Score, "missing_links": MissingLinks, "skipped": Skipped}
 
 
-@dataclass(frozen=True)
-class Headline:
-    """A column of the summary, and the fields of the Score that fills it."""
-
-    title: str
-    help: str
-    where: dict[str, Any]
-
-
-HEADLINES = {
-    "decoder_map": Headline(
-        "Decoder MAP",
-        "How well the decoder ranks each node's own links first. Higher is better.",
-        {"task": "reconstruction", "metric": "map", "scorer": "decoder"},
-    ),
-    "cosine_map": Headline(
-        "Cosine MAP",
-        "How well each node's nearest vectors are its own neighbours. Higher is better.",
-        {"task": "reconstruction", "metric": "map", "scorer": "cosine"},
-    ),
-    "link_map": Headline(
-        "Link MAP",
-        "How well each node's hidden links rank first. Higher is better.",
-        {"task": "links", "metric": "map"},
-    ),
-    "link_auc": Headline(
-        "Link AUC",
-        "The chance that a hidden link outranks an unlinked pair. Higher is better; 0.5 is chance.",
-        {"task": "links", "metric": "auc"},
-    ),
+# The summary's columns: the kind of score in each, and the fields of the Score that fills it.
+HEADLINES: dict[str, tuple[ScoreKind, dict[str, Any]]] = {
     **{
-        f"link_precision_{k}": Headline(
-            f"Link P@{k}",
-            f"The share of the {k} best-ranked pairs that are hidden links. Higher is better.",
+        f"{scorer}_map": (
+            SCORES[f"{scorer}_map"],
+            {"task": "reconstruction", "metric": "map", "scorer": scorer},
+        )
+        for scorer in ("decoder", "cosine")
+    },
+    "link_map": (SCORES["hidden_link_map"], {"task": "links", "metric": "map"}),
+    "link_auc": (SCORES["link_auc"], {"task": "links", "metric": "auc"}),
+    **{
+        f"link_precision_{k}": (
+            SCORES[f"link_precision_{k}"],
             {"task": "links", "metric": "precision", "k": k},
         )
         for k in (100, 500)
     },
-    "micro_f1": Headline(
-        "Micro-F1",
-        "The share of labels predicted rightly, learning from half the nodes. Higher is better.",
-        {"task": "classification", "metric": "micro_f1", "share": 0.5},
-    ),
-    "macro_f1": Headline(
-        "Macro-F1",
-        "Like micro-F1, but a small class counts as much as a large one. Higher is better.",
+    "micro_f1": (SCORES["f1"], {"task": "classification", "metric": "micro_f1", "share": 0.5}),
+    "macro_f1": (
+        SCORES["macro_f1"],
         {"task": "classification", "metric": "macro_f1", "share": 0.5},
     ),
 }
-
-
-def method_title(method: str) -> str:
-    """What to call a record's method on screen."""
-    if method in METHODS:
-        return METHODS[method].title
-    return "Untrained network" if method == UNTRAINED else method
 
 
 def to_json(record: Record) -> dict[str, Any]:
@@ -141,8 +109,8 @@ def summary_table(records: Iterable[Record]) -> pd.DataFrame:
     for record in records:
         row = rows.setdefault(record.method, {"method": record.method})
         if isinstance(record, Score):
-            for name, headline in HEADLINES.items():
-                if headline.where.items() <= vars(record).items():
+            for name, (_, where) in HEADLINES.items():
+                if where.items() <= vars(record).items():
                     row[name] = record.value
     table = pd.DataFrame(rows.values(), columns=["method", *HEADLINES])
     return table.astype(dict.fromkeys(HEADLINES, float))

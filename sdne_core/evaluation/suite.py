@@ -7,21 +7,16 @@ from sdne_core.errors import InputError
 from sdne_core.evaluation.classification import score_classification, usable_labels
 from sdne_core.evaluation.links import hide_links, likeliest_links, score_links
 from sdne_core.evaluation.ranking import Ranking
-from sdne_core.evaluation.reconstruction import reconstruction_scorers, score_reconstruction
-from sdne_core.evaluation.records import (
-    MissingLinks,
-    Progress,
-    Record,
-    Score,
-    Skipped,
-)
+from sdne_core.evaluation.reconstruction import score_reconstruction
+from sdne_core.evaluation.records import MissingLinks, Progress, Record, Score, Skipped
 from sdne_core.graph import Graph, as_graph
+from sdne_core.models.base import Embedder
 from sdne_core.models.steps import TRAINING
+from sdne_core.models.training import training_steps
 from sdne_core.settings.base import ModelSettings, NetworkSettings
-from sdne_core.settings.evaluation import TASKS, EvaluationSettings
-from sdne_core.settings.methods import METHODS, UNTRAINED, method_name
+from sdne_core.settings.evaluation import TASKS, EvaluationSettings, Part
+from sdne_core.settings.methods import UNTRAINED
 
-_WHOLE_GRAPH_TASKS = ("reconstruction", "classification", "missing")
 _FITTING_SHARE = 0.8
 
 
@@ -31,109 +26,85 @@ def evaluate(
     settings: EvaluationSettings | None = None,
     *,
     label: str | None = None,
-    fitted: Any = None,
+    fitted: Embedder | None = None,
+    parts: list[Part] | None = None,
 ) -> Generator[Record, None, None]:
     """Fit and score the method that `model_settings` belong to. Close the generator to cancel.
 
     There is one fit on the whole graph, unless `fitted` is that model already, and one for each
     share of hidden links. Records carry `label` as their method: by default the method's name,
-    or "untrained" for a network with no epochs.
+    or "untrained" for a network with no epochs. `parts` are some of `settings.parts()`.
     """
-    graph = as_graph(graph)
-    model = build_model(model_settings)
+    graph, method = as_graph(graph), model_settings.method
+    if method.scores_hyperedges:
+        raise InputError(
+            f"{method.title} is scored by hyperedge prediction. Choose a method for graphs."
+        )
     untrained = isinstance(model_settings, NetworkSettings) and model_settings.last_epoch == 0
-    label = label or (UNTRAINED if untrained else method_name(model_settings))
-    yield from _Evaluation(graph, model, settings or EvaluationSettings(), label).run(fitted)
-
-
-def build_model(model_settings: ModelSettings) -> Any:
-    """The unfitted estimator for these settings, if it is one for ordinary graphs."""
-    name = method_name(model_settings)
-    if name == "dhne":
-        raise InputError("DHNE is scored by hyperedge prediction. Choose a method for graphs.")
-    return METHODS[name].build(model_settings)
+    label, settings = (
+        label or (UNTRAINED if untrained else method.name),
+        settings or EvaluationSettings(),
+    )
+    evaluation = _Evaluation(graph, model_settings, settings, label, fitted)
+    yield from evaluation.run(parts or settings.parts())
 
 
 class _Evaluation:
-    """One method's run. It has a stage for each fit, and stages share the progress equally."""
+    """One method's run, in which the parts share the progress equally."""
 
-    def __init__(self, graph: Graph, model: Any, settings: EvaluationSettings, label: str) -> None:
-        self._graph, self._model, self._settings, self._label = graph, model, settings, label
-        self._stage, self._stages = 0, 1
+    def __init__(
+        self,
+        graph: Graph,
+        model_settings: ModelSettings,
+        settings: EvaluationSettings,
+        label: str,
+        fitted: Embedder | None,
+    ) -> None:
+        self._graph, self._model_settings, self._settings = graph, model_settings, settings
+        self._label, self._fitted = label, fitted
+        self._part, self._parts = 0, 1
 
-    def run(self, fitted: Any) -> Iterator[Record]:
-        settings = self._settings
-        if refusal := self._model.settings.refusal(self._graph.n_nodes, self._graph.n_edges):
-            yield from (Skipped(self._label, task, refusal) for task in settings.tasks)
-        else:
-            whole = [task for task in settings.tasks if task in _WHOLE_GRAPH_TASKS]
-            if "classification" in whole:
-                try:
-                    usable_labels(self._graph.labels)
-                except InputError as error:
-                    whole.remove("classification")
-                    yield Skipped(self._label, "classification", str(error))
-            shares = self._hidden_shares()
-            self._stages = bool(whole) + len(shares)
-            if whole:
-                yield from self._on_whole_graph(whole, fitted)
-                self._stage += 1
-            for share, tasks in shares.items():
-                yield from self._on_hidden_links(share, tasks)
-                self._stage += 1
+    def run(self, parts: list[Part]) -> Iterator[Record]:
+        self._parts = len(parts)
+        for self._part, (tasks, hidden) in enumerate(parts):
+            try:
+                if hidden is None:
+                    yield from self._on_whole_graph(*tasks)
+                else:
+                    self._fitted = None  # Its memory is free for the next fit.
+                    yield from self._on_hidden_links(hidden, tasks)
+            except InputError as error:
+                yield from (Skipped(self._label, task, str(error)) for task in tasks)
         yield Progress(self._label, "Finished", 1.0)
 
-    def _hidden_shares(self) -> dict[float, list[str]]:
-        """The tasks that each share of hidden links serves, so that no fit is made twice."""
-        settings, shares = self._settings, {}
-        if "links" in settings.tasks:
-            shares[settings.hidden_share] = ["links"]
-        if "removal" in settings.tasks:
-            for share in sorted({settings.hidden_share, *settings.removed_shares}):
-                shares.setdefault(share, []).append("removal")
-        return shares
-
-    def _on_whole_graph(self, tasks: list[str], fitted: Any) -> Iterator[Record]:
-        model = self._model if fitted is None else fitted
-        try:
-            if fitted is None:
-                yield from self._fit(self._graph, "Fitting the whole graph")
-        except InputError as error:
-            yield from (Skipped(self._label, task, str(error)) for task in tasks)
-            return
-        parts = {
+    def _on_whole_graph(self, task: str) -> Iterator[Record]:
+        if task == "classification":
+            usable_labels(self._graph.labels)
+        if self._fitted is None:
+            self._fitted = yield from self._fit(self._graph, "Fitting the whole graph")
+        yield self._progress(TASKS[task], _FITTING_SHARE)
+        scoring = {
             "reconstruction": self._reconstruction,
             "classification": self._classification,
             "missing": self._missing,
         }
-        for number, task in enumerate(tasks):
-            yield self._progress(
-                TASKS[task], _FITTING_SHARE + (1 - _FITTING_SHARE) * number / len(tasks)
-            )
-            try:
-                yield from parts[task](model)
-            except InputError as error:
-                yield Skipped(self._label, task, str(error))
+        yield from scoring[task](self._fitted)
 
-    def _on_hidden_links(self, share: float, tasks: list[str]) -> Iterator[Record]:
-        model, seed = self._model, self._settings.split_seed
-        try:
-            training, hidden = hide_links(self._graph, share, seed)
-            yield from self._fit(training, f"Fitting without {share:.0%} of the links")
-            yield self._progress(f"Ranking the hidden {share:.0%}", _FITTING_SHARE)
-            ranking = score_links(model.link_scores, training, hidden, seed=seed)
-        except InputError as error:
-            yield from (Skipped(self._label, task, str(error)) for task in tasks)
-            return
+    def _on_hidden_links(self, share: float, tasks: tuple[str, ...]) -> Iterator[Record]:
+        seed = self._settings.split_seed
+        training, hidden = hide_links(self._graph, share, seed)
+        model = yield from self._fit(training, f"Fitting without {share:.0%} of the links")
+        yield self._progress(f"Ranking the hidden {share:.0%}", _FITTING_SHARE)
+        ranking = score_links(model.link_scores, training, hidden, seed=seed)
         for task in tasks:
             yield from self._ranking_scores(model, task, ranking, share=share)
 
-    def _reconstruction(self, model: Any) -> Iterator[Record]:
-        for name, scorer in reconstruction_scorers(model).items():
+    def _reconstruction(self, model: Embedder) -> Iterator[Record]:
+        for name, scorer in model.scorers().items():
             ranking = score_reconstruction(scorer, self._graph, seed=self._settings.split_seed)
             yield from self._ranking_scores(model, "reconstruction", ranking, scorer=name)
 
-    def _classification(self, model: Any) -> Iterator[Record]:
+    def _classification(self, model: Embedder) -> Iterator[Record]:
         settings, labels = self._settings, self._graph.labels
         for share in settings.training_shares:
             f1 = score_classification(
@@ -146,7 +117,7 @@ class _Evaluation:
             ):
                 yield Score(self._label, "classification", metric, value, spread=spread, **where)
 
-    def _missing(self, model: Any) -> Iterator[Record]:
+    def _missing(self, model: Embedder) -> Iterator[Record]:
         count, seed = self._settings.missing_links, self._settings.split_seed
         table = likeliest_links(model.link_scores, self._graph, count, seed=seed)
         if table.empty:
@@ -156,7 +127,7 @@ class _Evaluation:
         )
 
     def _ranking_scores(
-        self, model: Any, task: str, ranking: Ranking, **where: Any
+        self, model: Embedder, task: str, ranking: Ranking, **where: Any
     ) -> Iterator[Score]:
         where["note"] = _notes(model, ranking.note)
         yield Score(self._label, task, "map", ranking.map, **where)
@@ -165,16 +136,17 @@ class _Evaluation:
         for k, precision in ranking.precision.items():
             yield Score(self._label, task, "precision", precision, k=k, **where)
 
-    def _fit(self, graph: Graph, text: str) -> Iterator[Progress]:
+    def _fit(self, graph: Graph, text: str) -> Generator[Progress, None, Embedder]:
         yield self._progress(text, 0)
-        for step in self._model.steps(graph):
+        for model, step in training_steps(graph, self._model_settings):  # noqa: B007
             trained = step.epoch / max(step.epochs, 1) if step.phase == TRAINING else 0
             yield self._progress(text, _FITTING_SHARE * trained)
+        return model
 
-    def _progress(self, text: str, of_stage: float) -> Progress:
-        return Progress(self._label, text, (self._stage + of_stage) / self._stages)
+    def _progress(self, text: str, of_part: float) -> Progress:
+        return Progress(self._label, text, (self._part + of_part) / self._parts)
 
 
-def _notes(model: Any, note: str) -> str:
+def _notes(model: Embedder, note: str) -> str:
     """A score's own note, and why training ended early if it did."""
-    return " ".join(filter(None, (note, getattr(model, "stop_reason_", None))))
+    return " ".join(filter(None, (note, model.stop_reason_)))

@@ -13,9 +13,10 @@ from sdne_core.evaluation.classification import (
 )
 from sdne_core.evaluation.links import hide_links
 from sdne_core.evaluation.ranking import mean_average_precision, sample_rows
-from sdne_core.evaluation.reconstruction import own_scorer, reconstruction_map
-from sdne_core.evaluation.suite import build_model
+from sdne_core.evaluation.reconstruction import reconstruction_map
 from sdne_core.graph import Graph, as_graph
+from sdne_core.models.base import Embedder
+from sdne_core.models.training import train
 from sdne_core.numerics.vectors import normalise
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.evaluation import VALIDATION_TASKS
@@ -24,7 +25,12 @@ _TEST_LINKS, _VALIDATION_LINKS = 0.15, 0.1
 
 
 def score_split(
-    graph: Any, model_settings: ModelSettings, task: str, seed: int = 0, *, fitted: Any = None
+    graph: Any,
+    model_settings: ModelSettings,
+    task: str,
+    seed: int = 0,
+    *,
+    fitted: Embedder | None = None,
 ) -> tuple[float, float]:
     """(validation, test): micro-F1 for "classification", MAP for "links" and "reconstruction".
 
@@ -35,10 +41,10 @@ def score_split(
     if task not in VALIDATION_TASKS:
         raise InputError(f"There is no task {task!r:.60}. Choose: {', '.join(VALIDATION_TASKS)}.")
     if task == "links":
-        return _links(graph, build_model(model_settings), seed)
+        return _links(graph, model_settings, seed)
 
-    def model() -> Any:
-        return build_model(model_settings).fit(graph) if fitted is None else fitted
+    def model() -> Embedder:
+        return train(graph, model_settings) if fitted is None else fitted
 
     # Each split is made before the fit, so that an impossible one is refused at once.
     if task == "classification":
@@ -52,15 +58,15 @@ def score_split(
     rows = np.random.default_rng(seed).permutation(rows[graph.degrees[rows] > 0])
     if len(rows) < 2:
         raise InputError("Too few nodes have links to split them. Use a graph with more links.")
-    scorer = own_scorer(model())
+    scorer = next(iter(model().scorers().values()))
     validation, test = (reconstruction_map(scorer, graph, half) for half in np.array_split(rows, 2))
     return validation, test
 
 
-def _links(graph: Graph, model: Any, seed: int) -> tuple[float, float]:
+def _links(graph: Graph, settings: ModelSettings, seed: int) -> tuple[float, float]:
     seen, test = hide_links(graph, _TEST_LINKS, seed)
     training, validation = hide_links(seen, _VALIDATION_LINKS, seed)
-    model.fit(training)
+    model = train(training, settings)
     # Validation ranks the test links as if they were no links: leaving them out would use them.
     validation_map, test_map = (
         mean_average_precision(

@@ -1,8 +1,8 @@
 """A finished run as plain data: what is saved, exported and reopened."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from sdne_core.graph import Graph, Hypergraph
 from sdne_core.models.steps import Step
 from sdne_core.projection.layout import Layout
 from sdne_core.settings.base import ModelSettings
-from sdne_core.settings.cost import require_room
-from sdne_core.settings.methods import METHODS, method_name
+
+if TYPE_CHECKING:
+    from sdne_core.models.base import Embedder
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -33,29 +34,29 @@ class Run:
     colouring: Colouring | None = None
 
     @classmethod
-    def of(cls, model: Any, graph: Graph | Hypergraph | None = None, **parts: Any) -> "Run":
-        """The run of a fitted model. A baseline does not keep its graph, so pass that too."""
-        if hasattr(model, "state"):
-            parts |= {
-                "state": model.state(),
-                "history": list(model.history_),
-                "stop_reason": model.stop_reason_,
-            }
+    def of(cls, model: "Embedder | Run", layout: Layout | None = None, **parts: Any) -> "Run":
+        """The run of a fitted model. A Run stays as it is, but for a new layout."""
+        if isinstance(model, Run):
+            return replace(model, layout=layout) if layout else model
         return cls(
-            graph=graph or model.graph_,
+            graph=model.graph_,
             settings=model.settings,
             embedding=model.embedding_,
+            state=model.state(),
+            history=list(model.history_),
+            stop_reason=model.stop_reason_,
+            layout=layout,
             **parts,
         )
 
     @cached_property
-    def model(self) -> Any:
-        """The fitted estimator. A network can resume training and embed new nodes."""
-        require_room(self.settings, self.graph.n_nodes, self.graph.n_edges)
-        model = METHODS[method_name(self.settings)].build(self.settings)
-        if not self.state:
-            return model.fit(self.graph)
-        model.restore(self.graph, self.state, self.history).stop_reason_ = self.stop_reason
+    def model(self) -> "Embedder":
+        """The fitted estimator, with no training. A network can resume and embed new nodes."""
+        from sdne_core.models.training import build_model
+
+        model = build_model(self.settings, self.graph)
+        model.restore(self.graph, {"embedding": self.embedding} | self.state, self.history)
+        model.stop_reason_ = self.stop_reason
         return model
 
     def all_scores(self) -> dict[str, float]:
@@ -64,4 +65,4 @@ class Run:
         return self.scores | (self.layout.scores() if self.layout else {}) | last
 
     def __repr__(self) -> str:
-        return f"Run({method_name(self.settings)}, {self.graph!r})"
+        return f"Run({self.settings.method.name}, {self.graph!r})"

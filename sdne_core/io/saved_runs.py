@@ -10,13 +10,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
 from sdne_core.errors import InputError
+from sdne_core.evaluation.scores import stored_scores
 from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph
 from sdne_core.io.atomic import replacing
 from sdne_core.io.run import Run
@@ -24,7 +25,10 @@ from sdne_core.models.steps import Step
 from sdne_core.projection.layout import Layout
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.maps import MapSettings
-from sdne_core.settings.methods import find_method, method_name
+from sdne_core.settings.methods import find_method
+
+if TYPE_CHECKING:
+    from sdne_core.models.base import Embedder
 
 VERSION = 1
 _MANIFEST = "run.json"
@@ -32,10 +36,12 @@ _STATE = "state/"
 _FIRST_NAME_AT = 30
 
 
-def save_run(run: Any, path: str | os.PathLike[str], layout: Layout | None = None) -> None:
-    """Save a Run, or a fitted SDNE or DHNE with its map. An existing file is replaced whole."""
+def save_run(
+    run: "Run | Embedder", path: str | os.PathLike[str], layout: Layout | None = None
+) -> None:
+    """Save a Run, or a fitted model with its map. An existing file is replaced whole."""
     with replacing(path) as file:
-        write_run(run if isinstance(run, Run) else Run.of(run, layout=layout), file)
+        write_run(Run.of(run, layout), file)
 
 
 def load_run(path: str | os.PathLike[str]) -> Run:
@@ -87,7 +93,7 @@ def write_run(run: Run, file: BinaryIO) -> None:
     graph, layout = run.graph, run.layout
     manifest = {
         "version": VERSION,
-        "method": method_name(run.settings),
+        "method": run.settings.method.name,
         "settings": run.settings.text(),
         "history": [asdict(step) for step in run.history],
         "stop_reason": run.stop_reason,
@@ -170,10 +176,12 @@ def _settings(manifest: dict[str, Any]) -> ModelSettings:
 
 def _read(manifest: dict[str, Any], arrays: _Arrays) -> Run:
     graph = _read_graph(manifest, arrays)
-    _require(isinstance(graph, Hypergraph) == (manifest["method"] == "dhne"), "wrong kind of graph")
+    method = find_method(manifest["method"])
+    _require(isinstance(graph, Hypergraph) == method.scores_hyperedges, "wrong kind of graph")
     n, stop_reason = graph.n_nodes, manifest["stop_reason"]
     state = {k.removeprefix(_STATE): arrays.any(k) for k in arrays.names if k.startswith(_STATE)}
-    _require(not state or (manifest["history"] and state["seed"] >= 0), "its history is missing")
+    whole = not method.resumes or (manifest["history"] and state["seed"] >= 0)
+    _require(whole, "its history is missing")
     return Run(
         graph=graph,
         settings=_settings(manifest),
@@ -181,7 +189,7 @@ def _read(manifest: dict[str, Any], arrays: _Arrays) -> Run:
         state=state,
         history=[_step(**record) for record in manifest["history"]],
         stop_reason=stop_reason and str(stop_reason),
-        scores=_numbers(manifest["scores"]),
+        scores=stored_scores(manifest["scores"], method),
         layout=_read_layout(manifest["map"], arrays, n) if "map" in manifest else None,
     )
 

@@ -6,14 +6,11 @@ from typing import Any
 
 import torch
 
-from sdne_core.evaluation.quick import quick_scores
-from sdne_core.evaluation.suite import build_model
 from sdne_core.evaluation.validation import score_split
+from sdne_core.graph import Graph, Hypergraph
 from sdne_core.jobs.grid import Outcome
-from sdne_core.projection.layout import Layout
-from sdne_core.projection.project import projection_steps
+from sdne_core.pipeline.stages import run_pipeline
 from sdne_core.settings.base import ModelSettings
-from sdne_core.settings.cost import require_map_room, require_room
 from sdne_core.settings.maps import MapSettings
 
 
@@ -28,27 +25,15 @@ def _run_on_threads(threads: int, *arguments: Any) -> Outcome:
 
 
 def run_cell(
-    graph: Any,
+    graph: Graph | Hypergraph,
     settings: ModelSettings,
     task: str | None,
     map_settings: MapSettings | None,
-    report: Callable[[Any], None] = lambda event: None,
+    report: Callable[[None], None] = lambda event: None,
 ) -> Outcome:
     """Train and score. With a `task`, also score its validation and its test split."""
-    require_room(settings, graph.n_nodes, graph.n_edges)
-    if map_settings:
-        require_map_room(map_settings, graph.n_nodes)
-    model = build_model(settings)
-    for _ in model.steps(graph):
-        report(None)
-    scores = quick_scores(model, graph) | model.history_[-1].losses | model.history_[-1].measures
+    run = run_pipeline(graph, settings, map_settings, lambda event: report(None), hidden_links=True)
+    scores = run.all_scores()
     if task:
-        scores["validation"], scores["test"] = score_split(graph, settings, task, fitted=model)
-    coords = None
-    if map_settings:
-        seed = settings.random_state
-        for event in projection_steps(model.embedding_, map_settings, seed, graph.labels):
-            report(None)
-            if isinstance(event, Layout):
-                scores, coords = scores | event.scores(), event.coords
-    return Outcome(scores, coords, model.stop_reason_ or "")
+        scores["validation"], scores["test"] = score_split(graph, settings, task, fitted=run.model)
+    return Outcome(scores, run.layout.coords if run.layout else None, run.stop_reason or "")

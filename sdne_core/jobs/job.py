@@ -7,33 +7,38 @@ from threading import Event
 from time import monotonic
 from typing import Any, Literal
 
-from sdne_core.errors import InputError
+from sdne_core.errors import InputError, JobError
 from sdne_core.jobs.requests import Request
 
 _numbers = count()
 
 
 class Lane(IntEnum):
-    """Lower goes first. LONG and IDLE jobs together always leave one worker free."""
+    """Lower goes first. LONG jobs always leave one worker free for the short ones.
+
+    IDLE jobs are those that nobody has asked for yet. They run only while no others do.
+    """
 
     LIVE = 0
     QUICK = 1
-    LONG = 2
-    IDLE = 3
+    EXTRA = 2
+    LONG = 3
+    IDLE = 4
 
 
 @dataclass(eq=False)
 class Job:
-    """Safe to read from any thread: `events` only grows, and `state` is set last."""
+    """Safe to read from any thread: `events` is only appended to or replaced, and `state` is set last."""
 
     request: Request
     lane: Lane
     visitor: str
-    needs: "Job | None"
+    needs: "tuple[Job, ...]"
     state: Literal["queued", "running", "done", "failed", "stopped"] = "queued"
     events: list[Any] = field(default_factory=list)
     result: Any = None
-    error: InputError | None = None
+    error: InputError | JobError | None = None
+    interrupted: bool = False
     size: int = 0
     number: int = field(default_factory=lambda: next(_numbers))
     created: float = field(default_factory=monotonic)
@@ -53,9 +58,8 @@ class Job:
 
     @property
     def needs_unfinished(self) -> bool:
-        needs = self.needs
-        return needs is not None and not needs.done
+        return not all(need.done for need in self.needs)
 
     def end(self, state: Literal["done", "failed", "stopped"]) -> None:
-        self.state, self.needs = state, None
+        self.state, self.needs = state, ()
         self.ended.set()

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from sdne_core.errors import InputError
+from sdne_core.errors import JobError
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.process import WorkerProcess
 from sdne_core.jobs.requests import Request
@@ -38,7 +38,7 @@ class Pool:
         (self.folder / "store").mkdir()
         self._lock = threading.Condition()
         self._jobs: dict[str, Job] = {}
-        self._held: dict[Holder, list[Job]] = {}
+        self._held: dict[Holder, dict[Job, Lane]] = {}
         self._workers: dict[WorkerProcess, Job | None] = {}
         self._warm_umap, self._drawn, self._closed, self._failed_starts = warm_umap, False, False, 0
         atexit.register(self.close)
@@ -51,20 +51,27 @@ class Pool:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def hold(self, holder: Holder, wanted: Mapping[Any, Lane], pause: bool = False) -> list[Job]:
+    def hold(
+        self, holder: Holder, wanted: Mapping[Any, Lane | None], pause: bool = False
+    ) -> dict[Request, Job]:
         """Make these the holder's jobs. Its others stop, unless somebody else holds them too.
 
+        A request with no lane is never started, and is left out unless it has been answered.
         With `pause`, training that stops keeps its place for when it is next asked for.
         """
         with self._lock:
-            jobs = [self._job(request, lane, holder[0]) for request, lane in wanted.items()]
-            if jobs != self._held.get(holder, []):
-                self._held[holder] = jobs
-                if not jobs:
+            held = {
+                self._job(request, holder[0]): Lane.IDLE if lane is None else lane
+                for request, lane in wanted.items()
+                if lane is not None or ((job := self._jobs.get(request.key)) and job.done)
+            }
+            if held != self._held.get(holder, {}):
+                self._held[holder] = held
+                if not held:
                     del self._held[holder]
                 self._drop_unheld(pause)
-            self._dispatch()
-            return jobs
+                self._dispatch()
+            return {job.request: job for job in held}
 
     def release(self, holders: Iterable[Holder], pause: bool = False) -> None:
         for holder in holders:
@@ -73,13 +80,13 @@ class Pool:
     def answer(self, visitor: str, request: Request, lane: Lane = Lane.QUICK) -> Any:
         """Wait for one answer."""
         holder = (visitor, f"answer-{threading.get_ident()}")
-        (job,) = self.hold(holder, {request: lane})
+        job = self.hold(holder, {request: lane})[request]
         try:
             job.ended.wait()
         finally:
             self.release([holder])
         if not job.done:
-            raise job.error or InputError("The job was stopped. Try again.")
+            raise job.error or JobError("The job was stopped. Try again.")
         return job.result
 
     def forget_failures(self) -> None:
@@ -109,23 +116,25 @@ class Pool:
         shutil.rmtree(self.folder, ignore_errors=True)
         atexit.unregister(self.close)
 
-    def _job(self, request: Request, lane: Lane, visitor: str) -> Job:
+    def _job(self, request: Request, visitor: str) -> Job:
         job = self._jobs.pop(request.key, None)
         if job is None:
-            needs = self._job(request.needs, lane, visitor) if request.needs else None
-            job = Job(request, lane, visitor, needs)
-        job.lane = min(job.lane, lane)
+            needs = tuple(self._job(need, visitor) for need in request.needs)
+            job = Job(request, Lane.IDLE, visitor, needs)
         self._jobs[request.key] = job  # The dictionary's order is that of last use.
         return job
 
     def _drop_unheld(self, pause: bool = False) -> None:
-        held = set()
-        for jobs in self._held.values():
-            job: Job | None
-            for job in jobs:
-                while job:
+        """Also gives each held job the most urgent lane of all who wait for it."""
+        held: set[Job] = set()
+        wishes = [wish for jobs in self._held.values() for wish in jobs.items()]
+        for first, lane in sorted(wishes, key=lambda wish: wish[1]):
+            reached = [first]
+            while reached:
+                if (job := reached.pop()) not in held:
                     held.add(job)
-                    job = job.needs
+                    job.lane = lane
+                    reached += job.needs
         unheld = [job for job in self._jobs.values() if job not in held]
         cached = [job for job in unheld if job.done]
         size, count = sum(job.size for job in cached), len(cached)
@@ -171,11 +180,13 @@ class Pool:
             elif kind == "exit":
                 del self._workers[worker]
                 self._failed_starts += not worker.ready and job is None
-                value = InputError(
+                value = JobError(
                     f"The worker process ended (code {value}), perhaps for lack of memory. It has "
                     "been replaced. Try again, or try a smaller graph or dimension."
                 )
-            if job and job.active:
+            if job and job.active and kind == "stopped":
+                job.state, job.events, job.size, job.interrupted = "queued", [], 0, False
+            elif job and job.active:
                 job.size += size
                 job.result, job.error = (value, None) if kind == "result" else (None, value)
                 job.end("done" if kind == "result" else "failed")
@@ -187,14 +198,21 @@ class Pool:
         broken = self._closed or self._failed_starts >= _MOST_FAILED_STARTS
         for job in sorted(queued, key=lambda job: job.number):
             if broken:
-                job.error = InputError("No worker could start. The terminal shows why.")
+                job.error = JobError("No worker could start. The terminal shows why.")
                 job.end("failed")
-            elif job.needs and job.needs.error:
-                job.error = job.needs.error
+            elif error := next((need.error for need in job.needs if need.error), None):
+                job.error = error
                 job.end("failed")
         if broken:
             return
         self._start_workers(any(job.request.uses_umap for job in queued))
+        running = {worker: job for worker, job in self._workers.items() if job and job.active}
+        if any(job.lane < Lane.IDLE for job in [*queued, *running.values()]):
+            queued = [job for job in queued if job.lane < Lane.IDLE]
+            for worker, job in running.items():
+                if job.lane == Lane.IDLE and not job.interrupted:
+                    job.interrupted = True
+                    worker.send(job.number, "stop")
         for worker in [worker for worker, job in self._workers.items() if worker.ready and not job]:
             if chosen := self._next_for(worker, queued):
                 chosen.state, self._workers[worker] = "running", chosen

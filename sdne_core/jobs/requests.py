@@ -17,7 +17,7 @@ from sdne_core.graph import Graph, Hypergraph
 from sdne_core.models.steps import Step
 from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.base import ModelSettings
-from sdne_core.settings.evaluation import EvaluationSettings
+from sdne_core.settings.evaluation import EvaluationSettings, Part
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.reading import ReadSettings
 
@@ -29,9 +29,9 @@ class Request:
         return sha256(repr(self).encode(errors="replace")).hexdigest()[:24]
 
     @property
-    def needs(self) -> "Request | None":
-        """The request to finish first, so that two workers do not both do its work."""
-        return next((value for value in vars(self).values() if isinstance(value, Request)), None)
+    def needs(self) -> "list[Request]":
+        """The requests to finish first, so that two workers do not both do their work."""
+        return [value for value in vars(self).values() if isinstance(value, Request)]
 
     @property
     def uses_umap(self) -> bool:
@@ -68,13 +68,6 @@ class PreviewFile(Request):
 
     path: Path
     reading: ReadSettings
-
-
-@dataclass(frozen=True)
-class SavedSettings(Request):
-    """Gives a saved run's model settings and map settings."""
-
-    path: Path
 
 
 @dataclass(frozen=True)
@@ -115,10 +108,18 @@ class Draw(Request):
 
 
 @dataclass(frozen=True)
-class Score(Request):
+class QuickScores(Request):
     """Gives the model's quick scores by name."""
 
     train: Train
+
+
+@dataclass(frozen=True)
+class HiddenLinkScores(Request):
+    """Gives the score of a second run, from which some links are hidden, by its name."""
+
+    load: Load
+    settings: ModelSettings
 
 
 @dataclass(frozen=True)
@@ -203,17 +204,23 @@ class Export(Request):
 
     draw: Draw
     kind: str
+    scores: tuple[tuple[str, float], ...] = ()
     colouring_key: str = ""
     colouring: Colouring | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Evaluate(Request):
-    """Reports the records of `evaluation.suite.evaluate`."""
+    """Reports the `Progress` of one part of an evaluation, and gives its other records.
+
+    A part on the whole graph has the run that it scores as `fitted`.
+    """
 
     load: Load
     model: ModelSettings
+    fitted: Train | None
     settings: EvaluationSettings
+    part: Part
     label: str
 
 

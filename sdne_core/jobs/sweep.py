@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from filelock import FileLock, Timeout
 
 from sdne_core.errors import InputError
+from sdne_core.evaluation.scores import stored_scores
 from sdne_core.graph import as_graph
 from sdne_core.io.atomic import replacing
 from sdne_core.io.writers.tables import write_table
@@ -23,7 +25,7 @@ from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SWEPT, SDNESettings
 
-RESULTS, _JOURNAL = "results.csv", "sweep.jsonl"
+RESULTS, _JOURNAL, _LOCK = "results.csv", "sweep.jsonl", ".lock"
 _VARYING = (*SWEPT, "random_state")
 Finished = Iterator[tuple[SDNESettings, Outcome]]
 
@@ -49,12 +51,23 @@ class Sweep:
             "map": map_settings and map_settings.text(),
             "settings": {k: v for k, v in cells[0].text().items() if k not in _VARYING},
         }
-        self._outcomes: dict[SDNESettings, Outcome | None] = dict.fromkeys(cells)
+        self._cells = cells
         self._resume()
-        self.pending = [cell for cell in cells if self._outcomes[cell] is None]
 
     def run(self, scheduler: str | None = None) -> Finished:
         """Yield each pending run when it has ended and been written."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self._folder / _LOCK).acquire(blocking=False)
+        except Timeout as error:
+            raise InputError(
+                f"Another sweep is writing to {self._folder}. Wait for it, or change --out."
+            ) from error
+        with lock:
+            self._resume()  # Another sweep may have added runs meanwhile.
+            yield from self._run(scheduler)
+
+    def _run(self, scheduler: str | None) -> Finished:
         with replacing(self._folder / _JOURNAL) as file:
             kept = [_entry(cell, outcome) for cell, outcome in self._outcomes.items() if outcome]
             file.write("".join([json.dumps(self._identity) + "\n", *kept]).encode())
@@ -78,6 +91,7 @@ class Sweep:
                 write_table(table, file)
 
     def _resume(self) -> None:
+        self._outcomes: dict[SDNESettings, Outcome | None] = dict.fromkeys(self._cells)
         journal = self._folder / _JOURNAL
         lines = journal.read_text(errors="replace").splitlines() if journal.exists() else []
         taken = lines or (self._folder / RESULTS).exists()
@@ -90,7 +104,9 @@ class Sweep:
             with suppress(ValueError):  # An interruption can cut the last line short.
                 entry = json.loads(line)
                 cell = SDNESettings.from_values(entry.pop("settings"))
+                entry["scores"] = stored_scores(entry["scores"], cell.method)
                 self._outcomes[cell] = None if entry["error"] else Outcome(**entry)
+        self.pending = [cell for cell in self._cells if self._outcomes[cell] is None]
 
     def _options_to_resume(self, lines: list[str]) -> str:
         with suppress(ValueError, LookupError, TypeError):
@@ -105,7 +121,7 @@ class Sweep:
         load = Load(self._source)
         wanted = {SweepCell(load, cell, self._task, self._map): Lane.QUICK for cell in self.pending}
         with Pool(min(core_count(), len(wanted))) as pool:
-            jobs = dict(zip(pool.hold(("sweep", ""), wanted), self.pending, strict=True))
+            jobs = dict(zip(pool.hold(("sweep", ""), wanted).values(), self.pending, strict=True))
             while jobs:
                 pool.wait(0.1)
                 for job in [job for job in jobs if not job.active]:

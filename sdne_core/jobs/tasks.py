@@ -6,24 +6,28 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
 from sdne_core.evaluation.hyperedges import score_contrast, score_hyperedges
-from sdne_core.evaluation.quick import quick_scores
+from sdne_core.evaluation.quick import hidden_link_scores, quick_scores
+from sdne_core.evaluation.records import Progress, Record
 from sdne_core.evaluation.suite import evaluate
 from sdne_core.figures.colouring import detect_communities
 from sdne_core.graph import TYPE_COLUMN
 from sdne_core.io import preview
 from sdne_core.io.exports import write_export
-from sdne_core.io.saved_runs import load_settings
 from sdne_core.jobs import requests as ask
 from sdne_core.jobs.cells import run_cell
+from sdne_core.jobs.grid import Outcome
 from sdne_core.jobs.workspace import Report, Workspace
+from sdne_core.models.base import Decoding, HyperedgeScoring
 from sdne_core.pipeline import inspection
+from sdne_core.projection.layout import Layout
 from sdne_core.projection.scores import map_neighbours, shared_neighbours
+from sdne_core.settings.dhne import DHNESettings
 
 _COMPLETIONS = 15
-_WITH_SCORES = ("scores.json", "run.sdne")
 
 
 @singledispatch
@@ -42,11 +46,6 @@ def _preview(request: ask.PreviewFile, space: Workspace, report: Report) -> Any:
 
 
 @answer.register
-def _saved_settings(request: ask.SavedSettings, space: Workspace, report: Report) -> Any:
-    return load_settings(request.path)
-
-
-@answer.register
 def _communities(request: ask.Communities, space: Workspace, report: Report) -> np.ndarray:
     return detect_communities(space.load(request.load).graph)
 
@@ -58,35 +57,45 @@ def _train(request: ask.Train, space: Workspace, report: Report) -> ask.Trained:
 
 
 @answer.register
-def _draw(request: ask.Draw, space: Workspace, report: Report) -> Any:
+def _draw(request: ask.Draw, space: Workspace, report: Report) -> Layout:
     return space.draw(request, report)
 
 
 @answer.register
-def _score(request: ask.Score, space: Workspace, report: Report) -> dict[str, float]:
+def _quick_scores(request: ask.QuickScores, space: Workspace, report: Report) -> dict[str, float]:
     run = space.run(request.train)
     return quick_scores(run.model, run.graph)
 
 
 @answer.register
+def _hidden_link_scores(
+    request: ask.HiddenLinkScores, space: Workspace, report: Report
+) -> dict[str, float]:
+    graph = space.load(request.load).graph
+    return hidden_link_scores(graph, request.settings, lambda step: report(None))
+
+
+@answer.register
 def _inspect(request: ask.Inspect, space: Workspace, report: Report) -> ask.NodeView:
     run, row = space.run(request.train), request.row
-    decodes = hasattr(run.model, "reconstruct")
+    decodes = run.settings.method.decodes
     return ask.NodeView(
         inspection.nearest_nodes(run.embedding, run.graph.adjacency[row], run.embedding[row], row),
-        inspection.decoded_row(run.model, row) if decodes else None,
+        inspection.decoded_row(run.model.as_declared(Decoding), row) if decodes else None,
     )
 
 
 @answer.register
 def _node_errors(request: ask.NodeErrors, space: Workspace, report: Report) -> np.ndarray:
-    return inspection.node_errors(space.run(request.train).model)
+    return inspection.node_errors(space.run(request.train))
 
 
 @answer.register
-def _reconstruction(request: ask.Reconstruction, space: Workspace, report: Report) -> Any:
-    model = space.run(request.train).model
-    return model.target_.toarray(), model.reconstruct(np.arange(model.graph_.n_nodes))
+def _reconstruction(
+    request: ask.Reconstruction, space: Workspace, report: Report
+) -> tuple[np.ndarray, np.ndarray]:
+    model = space.run(request.train).model.as_declared(Decoding)
+    return model.target_.toarray(), model.reconstruct(np.arange(model.target_.shape[0]))
 
 
 @answer.register
@@ -95,26 +104,29 @@ def _node_link(request: ask.NodeLink, space: Workspace, report: Report) -> np.nd
 
 
 @answer.register
-def _complete(request: ask.Complete, space: Workspace, report: Report) -> Any:
-    run = space.run(request.train)
-    types, ids = run.graph.nodes[TYPE_COLUMN], run.graph.node_ids
-    return run.model.complete({types[row]: ids[row] for row in request.known})[:_COMPLETIONS]
+def _complete(request: ask.Complete, space: Workspace, report: Report) -> pd.DataFrame:
+    model = space.run(request.train).model.as_declared(HyperedgeScoring)
+    types, ids = model.graph_.nodes[TYPE_COLUMN], model.graph_.node_ids
+    return model.complete({types[row]: ids[row] for row in request.known})[:_COMPLETIONS]
 
 
 @answer.register
 def _contrast(request: ask.Contrast, space: Workspace, report: Report) -> dict[str, Any]:
-    run: Any = space.run(request.train)
+    model = space.run(request.train).model.as_declared(HyperedgeScoring)
+    settings = request.train.settings
+    assert isinstance(settings, DHNESettings)
     if request.name is None:
-        return score_hyperedges(run.model, run.graph)
-    return score_contrast(request.name, run.graph, run.settings, progress=lambda _: report(None))
+        return score_hyperedges(model, model.graph_)
+    return score_contrast(request.name, model.graph_, settings, 0, lambda _: report(None))
 
 
 @answer.register
-def _place(request: ask.Place, space: Workspace, report: Report) -> Any:
+def _place(request: ask.Place, space: Workspace, report: Report) -> pd.DataFrame:
     run, rows = space.run(request.train), request.neighbours
     weights = np.full(len(rows), np.median(run.graph.adjacency.data))
     links = sp.csr_matrix((weights, rows, [0, len(rows)]), (1, run.graph.n_nodes))
-    return inspection.nearest_nodes(run.embedding, links, run.model.transform(links)[0])
+    vector = run.model.as_declared(Decoding).transform(links)[0]
+    return inspection.nearest_nodes(run.embedding, links, vector)
 
 
 @answer.register
@@ -129,22 +141,35 @@ def _changes(request: ask.Changes, space: Workspace, report: Report) -> np.ndarr
 
 @answer.register
 def _export(request: ask.Export, space: Workspace, report: Report) -> bytes:
-    train = request.draw.train
-    scores = answer(ask.Score(train), space, report) if request.kind in _WITH_SCORES else {}
-    layout = space.draw(request.draw)
-    run = replace(space.run(train), layout=layout, scores=scores, colouring=request.colouring)
+    layout, scores = space.draw(request.draw), dict(request.scores)
+    run = space.run(request.draw.train)
+    run = replace(run, layout=layout, scores=scores, colouring=request.colouring)
     write_export(run, request.kind, buffer := BytesIO())
     return buffer.getvalue()
 
 
 @answer.register
-def _evaluate(request: ask.Evaluate, space: Workspace, report: Report) -> None:
+def _evaluate(request: ask.Evaluate, space: Workspace, report: Report) -> list[Record]:
     graph = space.load(request.load).graph
-    for record in evaluate(graph, request.model, request.settings, label=request.label):
-        report(record)
+    found: list[Record] = []
+    fitted = space.run(request.fitted).model if request.fitted else None
+    for record in evaluate(
+        graph,
+        request.model,
+        request.settings,
+        label=request.label,
+        fitted=fitted,
+        parts=[request.part],
+    ):
+        if isinstance(record, Progress):
+            report(record)
+        else:
+            report(None)
+            found.append(record)
+    return found
 
 
 @answer.register
-def _sweep_cell(request: ask.SweepCell, space: Workspace, report: Report) -> Any:
+def _sweep_cell(request: ask.SweepCell, space: Workspace, report: Report) -> Outcome:
     graph = space.load(request.load).graph
     return run_cell(graph, request.settings, request.task, request.map_settings, report)

@@ -6,6 +6,7 @@ on standard output. It ends when its input closes, so it cannot outlive the pool
 
 import os
 import pickle
+import re
 import signal
 import sys
 import threading
@@ -15,7 +16,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
-from sdne_core.errors import InputError
+from sdne_core.errors import InputError, JobError
 
 
 def main() -> None:
@@ -36,7 +37,7 @@ def main() -> None:
         warming.start()
         warming.join()
     else:
-        _warm("tsne")
+        _warm()
     _send(output, "ready", None)
 
     space = Workspace(Store(Path(sys.argv[1])))
@@ -56,13 +57,18 @@ def main() -> None:
             _send(output, "error", error)
         except Exception as error:
             traceback.print_exc()
-            cause = "It ran out of memory" if _is_memory(error) else f"It failed ({error!r:.200})"
-            _send(output, "error", InputError(f"{cause}. Try a smaller graph or other settings."))
+            _send(output, "error", _explained(error))
         orders.pop(number, None)
 
 
-def _is_memory(error: Exception) -> bool:
-    return isinstance(error, MemoryError) or "memory" in str(error)
+def _explained(error: Exception) -> InputError | JobError:
+    # torch reports a failed allocation as a RuntimeError.
+    if isinstance(error, MemoryError) or re.search("allocate memory|out of memory", str(error)):
+        return InputError("It ran out of memory. Try a smaller graph or dimension.")
+    return JobError(
+        f"This is a fault in SDNE Explorer, and not in your graph or settings: {error!r:.200}. "
+        "The terminal has the details for a bug report."
+    )
 
 
 def _listen(requests: SimpleQueue[tuple[int, Any]], orders: dict[int, str]) -> None:
@@ -87,15 +93,15 @@ def _send(output: BinaryIO, kind: str, value: Any) -> None:
         os._exit(0)
 
 
-def _warm(projection: str) -> None:
+def _warm() -> None:
     """Run everything once on a toy graph, so that no slider waits for an import or a compile."""
-    from sdne_core import SDNE, load_dataset, project
-    from sdne_core.evaluation.quick import quick_scores
+    from sdne_core.datasets import load_dataset
+    from sdne_core.pipeline.stages import run_pipeline
+    from sdne_core.settings.maps import MapSettings
+    from sdne_core.settings.sdne import SDNESettings
 
-    graph: Any = load_dataset("planted", size=600)
-    model = SDNE(epochs=1).fit(graph)
-    quick_scores(model, graph)
-    project(model.embedding_, projection, labels=graph.labels)
+    graph = load_dataset("planted", size=600)
+    run_pipeline(graph, SDNESettings(epochs=1), MapSettings(), lambda event: None)
 
 
 def _warm_umap() -> None:

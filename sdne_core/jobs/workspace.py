@@ -1,6 +1,6 @@
 """A worker's way to graphs, trained runs and maps: from memory, from the store, or anew."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,16 +10,14 @@ from cachetools import LRUCache
 
 from sdne_core.io.run import Run
 from sdne_core.io.saved_runs import load_run, load_settings
-from sdne_core.jobs.frames import flattened, glimpse, shown_rows, stratified_sample
+from sdne_core.jobs.frames import frame_of, has_frame, shown_rows, stratified_sample
 from sdne_core.jobs.requests import Downloading, Draw, Load, Loaded, Moment, Train
 from sdne_core.jobs.store import Store
 from sdne_core.models.steps import TRAINING, Step
+from sdne_core.models.training import build_model
+from sdne_core.pipeline.stages import draw
 from sdne_core.projection.layout import Frame, Layout
-from sdne_core.projection.project import projection_steps
-from sdne_core.settings.base import ModelSettings
-from sdne_core.settings.cost import require_map_room, require_room, training_cost
-from sdne_core.settings.methods import METHODS, method_name
-from sdne_core.settings.sdne import SDNESettings
+from sdne_core.settings.base import NetworkSettings
 
 _SMALL_NUMBERS, _PLENTIFUL = 3_000_000, 4
 
@@ -71,7 +69,7 @@ class Workspace:
         A large one stays only while memory is plentiful, and until this worker next trains.
         """
         run = self._runs.get(request.key) or self.train(request)
-        size = training_cost(run.settings, run.graph.n_nodes, run.graph.n_edges).bytes
+        size = run.settings.cost(run.graph.n_nodes, run.graph.n_edges).bytes
         if _is_small(run) or psutil.virtual_memory().available > _PLENTIFUL * size:
             self._runs[request.key] = run
         return run
@@ -88,23 +86,27 @@ class Workspace:
         if start and start.finished:
             return replace(start.run, graph=graph)
 
-        require_room(settings, graph.n_nodes, graph.n_edges)
         if start:
             model = replace(start.run, graph=graph, settings=settings).model
-            steps: Iterator[Step] = model.resume()
+            steps = model.resume()
         else:
-            model = METHODS[method_name(settings)].build(settings)
+            model = build_model(settings, graph)
             steps = model.steps(graph)
         del start
+        frame = next((m.coords for m in reversed(moments) if m.coords is not None), None)
+        resumes = settings.method.resumes
         try:
             for step in steps:
-                moments.append(Moment(step, glimpse(model, step, loaded)))
+                # A model that cannot resume has no vectors until its last step.
+                if shown := has_frame(step, loaded) and (resumes or step.epoch == step.epochs):
+                    frame = frame_of(model.embedding_, loaded, frame)
+                moments.append(Moment(step, frame if shown else None))
                 report(moments[-1])
         except Stopped as stop:
-            if stop.paused and moments[-1].step.phase == TRAINING and hasattr(model, "resume"):
-                self._keep(request, Run.of(model, graph), moments, finished=False)
+            if stop.paused and resumes and moments[-1].step.phase == TRAINING:
+                self._keep(request, Run.of(model), moments, finished=False)
             raise
-        run = Run.of(model, graph)
+        run = Run.of(model)
         self._keep(request, run, moments, finished=True)
         return run
 
@@ -116,43 +118,46 @@ class Workspace:
         if layout is not None:
             return layout
         loaded = self.load(train.load)
-        require_map_room(request.settings, loaded.graph.n_nodes)
         embedding = self._store.get(f"{train.key}-embedding")
         embedding = self.run(train).embedding if embedding is None else embedding
-        seed = train.settings.random_state
-        for layout in projection_steps(embedding, request.settings, seed, loaded.graph.labels):
-            if isinstance(layout, Frame):
-                report(Frame(layout.done, shown_rows(layout.coords, loaded).astype(np.float16)))
+
+        def show(frame: Frame) -> None:
+            report(Frame(frame.done, shown_rows(frame.coords, loaded).astype(np.float16)))
+
+        layout = draw(loaded.graph, embedding, request.settings, train.settings.random_state, show)
         self._store.put(request.key, layout)
         return layout
 
     def _keep(self, request: Train, run: Run, moments: list[Moment], finished: bool) -> None:
         bare = replace(run, graph=None)  # type: ignore[arg-type]
         self._store.put(request.key, _Checkpoint(bare, moments, finished))
+        self._store.put(f"{request.load.key}-latest", request)
         if finished:
             self._store.put(f"{request.key}-embedding", run.embedding)
 
     def _best_start(self, request: Train) -> _Checkpoint | None:
-        """This run as far as it got, or else the run that its latest change continues."""
-        settings = request.settings
+        """This run as far as it got, or else an earlier one that it continues."""
         if own := self._checkpoint(request):
             return own
-        if isinstance(settings, SDNESettings) and settings.changes:
-            earlier: ModelSettings = replace(settings, changes=settings.changes[:-1])
-            parent = self._checkpoint(Train(request.load, earlier))
-            if parent and parent.run.history[-1].epoch <= settings.changes[-1].start:
+        settings, saved = request.settings, request.load.source.saved_run
+        if not isinstance(settings, NetworkSettings):
+            return None
+        latest: Train | None = self._store.get(f"{request.load.key}-latest")
+        stored = Train(request.load, load_settings(saved)[0]) if saved else None
+        for earlier in filter(None, (latest, stored)):
+            # Asked first of epoch 0, to spare loading the weights of an unrelated run.
+            parent = settings.continues(earlier.settings, 0) and self._checkpoint(earlier)
+            if parent and settings.continues(earlier.settings, parent.run.history[-1].epoch):
                 return replace(parent, finished=False)
         return None
 
     def _checkpoint(self, request: Train) -> _Checkpoint | None:
         if (kept := self._store.get(request.key)) or not (saved := self._saved(request)):
             return kept
-        loaded = self.load(request.load)
-        moments = [Moment(step, None) for step in saved.history]
-        if moments:
-            moments[-1] = Moment(saved.history[-1], flattened(saved.embedding, loaded))
-        unfinished = bool(moments) and saved.history[-1].epoch < saved.history[-1].epochs
-        return _Checkpoint(saved, moments, bool(saved.stop_reason) or not unfinished)
+        *earlier, last = saved.history or [Step(0, 0)]
+        frame = frame_of(saved.embedding, self.load(request.load), None)
+        moments = [*(Moment(step, None) for step in earlier), Moment(last, frame)]
+        return _Checkpoint(saved, moments, bool(saved.stop_reason) or last.epoch == last.epochs)
 
     def _saved(self, request: Train) -> Run | None:
         """The saved run that the graph came from, if it is this very run."""

@@ -1,19 +1,24 @@
 """The scikit-learn interface that every embedding method shares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from inspect import Parameter, Signature
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
+import pandas as pd
+import scipy.sparse as sp
 from sklearn.base import BaseEstimator
 
 from sdne_core.errors import InputError
+from sdne_core.graph import Graph, Hypergraph
 from sdne_core.models.steps import Step
 from sdne_core.numerics.vectors import normalise
 from sdne_core.settings.base import ModelSettings
 
 S = TypeVar("S", bound=ModelSettings)
+A = TypeVar("A")
 Rows = Sequence[int] | np.ndarray
+_SCORERS = {"decoder": "decoder_logits", "cosine": "cosine_scores", "counts": "shared_neighbours"}
 
 
 class Embedder(BaseEstimator, Generic[S]):
@@ -24,6 +29,9 @@ class Embedder(BaseEstimator, Generic[S]):
 
     settings_type: ClassVar[type[Any]]
     embedding_: np.ndarray
+    graph_: Graph | Hypergraph
+    history_: list[Step]
+    stop_reason_: str | None
 
     def __init__(self, **parameters: Any) -> None:
         defaults = self.settings_type().values()
@@ -57,6 +65,26 @@ class Embedder(BaseEstimator, Generic[S]):
         """Fit from the start, one reported step at a time."""
         raise NotImplementedError
 
+    def state(self) -> dict[str, np.ndarray]:
+        """The arrays that `restore` needs besides the embedding."""
+        return {}
+
+    def restore(self, graph: Any, state: Mapping[str, np.ndarray], history: Sequence[Step]) -> Self:
+        """Be the fitted model again, with no training. `state` also holds the "embedding"."""
+        raise NotImplementedError
+
+    def resume(self, **parameters: Any) -> Iterator[Step]:
+        raise InputError(f"{self.settings.method.title} cannot train further. Fit a new model.")
+
+    def as_declared(self, ability: type[A]) -> A:
+        """This model as `Decoding` or `HyperedgeScoring`, where its method declares that."""
+        assert isinstance(self, ability), f"{type(self).__name__} is not {ability.__name__}."
+        return self
+
+    def scorers(self) -> dict[str, Callable[[np.ndarray], np.ndarray]]:
+        """The declared ways in which it ranks its own graph's links, its own way first."""
+        return {name: getattr(self, _SCORERS[name]) for name in self.settings.method.scorers}
+
     def fit(self, graph: Any, y: None = None) -> Self:
         for _ in self.steps(graph):
             pass
@@ -76,6 +104,32 @@ class Embedder(BaseEstimator, Generic[S]):
             self._normalised = (embedding, normalise(embedding))
         unit = self._normalised[1]
         return unit[checked_rows(rows, len(unit))] @ unit.T
+
+
+class Decoding:
+    """What a model has if its method `decodes` and `embeds_new_nodes`."""
+
+    @property
+    def target_(self) -> sp.csr_matrix:
+        raise NotImplementedError
+
+    def reconstruct(self, rows: Rows) -> np.ndarray:
+        raise NotImplementedError
+
+    def transform(self, links: sp.spmatrix | np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+
+class HyperedgeScoring:
+    """What a model has if its method `scores_hyperedges`."""
+
+    graph_: Hypergraph
+
+    def row_scores(self, hyperedges: Any) -> np.ndarray:
+        raise NotImplementedError
+
+    def complete(self, known: Mapping[str, Any]) -> pd.DataFrame:
+        raise NotImplementedError
 
 
 def checked_rows(rows: Rows, n_nodes: int) -> np.ndarray:

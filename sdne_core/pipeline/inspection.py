@@ -1,15 +1,14 @@
-"""Looking at single nodes of a trained model."""
-
-from typing import Any
+"""Looking at single nodes of a finished run."""
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from sdne_core.io.run import Run
+from sdne_core.models.base import Decoding
 from sdne_core.numerics.vectors import normalise
 
 _NEAREST = 10
-_MOST_LINKS = 30
 _FALSE_LINKS = 10
 _BLOCK_ENTRIES = 2_000_000
 
@@ -27,23 +26,18 @@ def nearest_nodes(
     )
 
 
-def decoded_row(model: Any, row: int) -> pd.DataFrame:
+def decoded_row(model: Decoding, row: int) -> pd.DataFrame:
     """A node's true row against the decoder's: its links, and the zeros that are most wrong."""
     true, output = model.target_[row].toarray()[0], model.reconstruct([row])[0]
     order = np.argsort(-output, kind="stable")
     order = order[order != row]
-    links = order[true[order] > 0]
-    # Of a hub's many links, an even spread from the best reconstructed to the worst.
-    links = links[
-        np.unique(np.linspace(0, len(links), _MOST_LINKS, endpoint=False, dtype=int))[: len(links)]
-    ]
-    rows = np.concatenate([links, order[true[order] == 0][:_FALSE_LINKS]])
+    rows = np.concatenate([order[true[order] > 0], order[true[order] == 0][:_FALSE_LINKS]])
     return pd.DataFrame({"row": rows, "true": true[rows], "reconstructed": output[rows]})
 
 
-def node_errors(model: Any) -> np.ndarray:
+def node_errors(run: Run) -> np.ndarray:
     """‖(x̂ᵢ − xᵢ) ⊙ bᵢ‖² for every node: exact, and so quadratic in time."""
-    n, beta = model.graph_.n_nodes, model.settings.stage_leading_to(model.epoch_).beta
+    model, n, beta = run.model.as_declared(Decoding), run.graph.n_nodes, run.settings.latest("beta")
     errors = []
     for rows in np.array_split(np.arange(n), -(-n * n // _BLOCK_ENTRIES)):
         output, links = model.reconstruct(rows), model.target_[rows].tocoo()

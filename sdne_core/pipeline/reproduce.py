@@ -8,7 +8,7 @@ from typing import Any
 from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.base import ModelSettings, Settings, option_name
 from sdne_core.settings.maps import MapSettings
-from sdne_core.settings.methods import METHODS, method_name
+from sdne_core.settings.methods import usual_method
 
 
 def command(
@@ -18,13 +18,14 @@ def command(
     show: Callable[[Path], str] = str,
 ) -> str:
     """`show` gives the name under which the user knows a file."""
-    method = method_name(settings)
     generator = source.generator.changed_text() if source.generator else {}
     dataset = ":".join([source.dataset or "", ",".join(map("=".join, generator.items()))])
     name = show(source.path) if source.path else dataset.rstrip(":")
     words = ["sdne", "embed", f"./{name}" if name.startswith("-") else name, "--out", "results"]
     words += ["--nodes", show(source.nodes)] if source.nodes else []
-    words += ["--method", method] if method != "sdne" else []
+    # Without a method, a saved run's own settings would stand in for the defaults.
+    if source.saved_run or settings.method is not usual_method("graph"):
+        words += ["--method", settings.method.name]
     words += ["--hold-out"] if source.hold_out else []
     for group in (source.reading, settings, map_settings.relevant()):
         words += options(group, group.changed_text())
@@ -48,16 +49,16 @@ def python_lines(
     map_settings: MapSettings,
     show: Callable[[Path], str] = str,
 ) -> str:
-    module, estimator = METHODS[method_name(settings)].estimator_path.split(":")
+    method, estimator = settings.method, settings.method.estimator
     names, imports = ["project"], []
-    if "." in module:
-        imports.append(f"from sdne_core.models.{module} import {estimator}")
+    if method.is_baseline:
+        imports.append(f"from sdne_core.models.baselines.{method.name} import {estimator}")
     else:
         names.append(estimator)
     if source.path and source.saved_run:
         loader, graph = "load_run", f"load_run({show(source.path)!r}).graph"
     elif source.path:
-        loader = "read_hypergraph" if source.hyper else "read_graph"
+        loader = f"read_{source.kind}"
         nodes = {"nodes": show(source.nodes)} if source.nodes else {}
         graph = _call(loader, show(source.path), **nodes, **_changed(source.reading))
     else:
@@ -67,7 +68,7 @@ def python_lines(
         imports.append("from sdne_core.io import join_nodes")
         joining = _call("", show(source.nodes), **_changed(source.reading))
         graph = f"join_nodes({graph}, {joining[1:]}"
-    if loader.startswith("load") and source.reading.largest_component and not source.hyper:
+    if loader.startswith("load") and source.reading.largest_component and source.kind == "graph":
         graph += ".largest_component()"
     if source.hold_out:
         imports.append("from sdne_core.evaluation.hyperedges import with_held_out")
@@ -82,7 +83,7 @@ def python_lines(
             "",
             f"graph = {graph}",
             f"model = {_call(estimator, **(_changed(settings) | seed))}.fit(graph)",
-            f"layout = project(model.embedding_, {_call('', projection, **drawing)[1:]}",
+            f"layout = project(model.embedding_, {_call('', projection, **drawing)[1:-1]}, graph=graph)",
         ]
     )
 

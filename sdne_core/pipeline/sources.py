@@ -1,7 +1,7 @@
 """Where a graph comes from: a dataset, a file or a saved run."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sdne_core.datasets import DATASETS, find_dataset, load_dataset
@@ -10,6 +10,7 @@ from sdne_core.graph import Graph, Hypergraph
 from sdne_core.io import join_nodes, read_graph, read_hypergraph
 from sdne_core.io.saved_runs import is_saved_run, load_run
 from sdne_core.settings.base import Settings
+from sdne_core.settings.declaration import GraphKind
 from sdne_core.settings.reading import ReadSettings
 
 
@@ -17,7 +18,8 @@ from sdne_core.settings.reading import ReadSettings
 class GraphSource:
     """A `dataset` with any `generator` settings, or a `path`, and how to read it.
 
-    `hyper` reads a file as a hypergraph. `hold_out` keeps a fifth of its hyperedges for testing.
+    `kind` says what a file is read as. `hold_out` keeps a fifth of a hypergraph for testing.
+    `version` tells apart the contents that the files have had, for whoever caches their graph.
     """
 
     dataset: str | None = None
@@ -25,8 +27,14 @@ class GraphSource:
     path: Path | None = None
     nodes: Path | None = None
     reading: ReadSettings = field(default_factory=ReadSettings)
-    hyper: bool = False
+    kind: GraphKind = "graph"
     hold_out: bool = False
+    version: tuple[int, ...] = ()
+
+    def as_it_is_now(self) -> "GraphSource":
+        """For files that somebody may edit."""
+        stats = [path.stat() for path in (self.path, self.nodes) if path and path.exists()]
+        return replace(self, version=tuple(n for s in stats for n in (s.st_size, s.st_mtime_ns)))
 
     @property
     def name(self) -> str:
@@ -39,7 +47,7 @@ class GraphSource:
     def load(self, progress: Callable[[int, int], None] | None = None) -> Graph | Hypergraph:
         options = self.reading.changed_text()
         if self.path and not self.saved_run:
-            reader = read_hypergraph if self.hyper else read_graph
+            reader = read_hypergraph if self.kind == "hypergraph" else read_graph
             graph = reader(self.path, self.nodes, **options)
         else:
             generator = self.generator.values() if self.generator else {}
@@ -72,4 +80,4 @@ def locate(text: str) -> GraphSource:
     if values and card.settings_type is None:
         raise InputError(f"The dataset {card.name} has no settings. Drop {options}.")
     generator = card.settings_type.from_values(values) if card.settings_type else None
-    return GraphSource(dataset=card.name, generator=generator, hyper=card.kind == "hypergraph")
+    return GraphSource(dataset=card.name, generator=generator, kind=card.kind)

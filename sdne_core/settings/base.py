@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from numbers import Real
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from sdne_core.errors import InputError
+from sdne_core.settings.cost import Cost
+from sdne_core.settings.declaration import Method
 
 T = TypeVar("T")
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -117,7 +119,9 @@ class Settings:
 
 @dataclass(frozen=True, kw_only=True)
 class ModelSettings(Settings):
-    """What every embedding method has."""
+    """What every embedding method has. A subclass declares its `method`, and gives its `cost`."""
+
+    method: ClassVar[Method]
 
     random_state: int | None = setting(
         0,
@@ -128,14 +132,46 @@ class ModelSettings(Settings):
         unset="none",
     )
 
+    @classmethod
+    def presets(cls) -> Mapping[str, "ModelSettings"]:
+        """Named settings, by their titles."""
+        return {}
+
+    def cost(self, n_nodes: int, n_edges: int) -> Cost:
+        raise NotImplementedError
+
     def refusal(self, n_nodes: int, n_edges: int) -> str | None:
         """Why this method cannot take a graph of this size, if it cannot."""
         return None
+
+    @property
+    def fixed_dimension(self) -> int | None:
+        """The length of a node's vector, or None where it follows the size of the graph."""
+        return self.values()["dimension"]
+
+    def like(self, other: "ModelSettings") -> Self:
+        """These settings with the other's seed and dimension, so that the two compare fairly."""
+        spec, dimension = self.specs()["dimension"], other.fixed_dimension
+        shared: dict[str, Any] = {"random_state": other.random_state}
+        if dimension != self.fixed_dimension:
+            shared["dimension"] = max(dimension, spec.low) if dimension else spec.default
+        return replace(self, **shared)
+
+    def latest(self, name: str) -> Any:
+        """A setting's value at the end of training."""
+        return getattr(self, name)
+
+    def restarted(self, **changes: Any) -> Self:
+        """A run from the start, with the latest values and these changes."""
+        return replace(self, **changes)
 
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings(ModelSettings):
     """What every trained network has. A subclass redeclares `epochs` for a default of its own."""
+
+    # The settings that can change while it trains.
+    adjustable: ClassVar[tuple[str, ...]] = ()
 
     epochs: int = setting(50, "Epochs", "How long to train.", low=0, high=10_000)
     device: str = setting(
@@ -145,3 +181,13 @@ class NetworkSettings(ModelSettings):
     @property
     def last_epoch(self) -> int:
         return self.epochs
+
+    def further(self, epoch: int, **adjusted: float) -> Self:
+        """The same run up to `epoch`, which then trains on for another while."""
+        return replace(self, epochs=epoch + type(self)().epochs)
+
+    def continues(self, earlier: ModelSettings, epoch: int) -> bool:
+        """Whether this run passes through the state that `earlier` has at that epoch."""
+        return type(earlier) is type(self) and (
+            epoch <= self.epochs and earlier.restarted(epochs=self.epochs) == self
+        )

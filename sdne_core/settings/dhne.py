@@ -3,10 +3,31 @@
 from dataclasses import dataclass
 
 from sdne_core.settings.base import NetworkSettings, setting
+from sdne_core.settings.cost import Cost
+from sdne_core.settings.declaration import Method, Slider, Term
 
 
 @dataclass(frozen=True, kw_only=True)
 class DHNESettings(NetworkSettings):
+    method = Method(
+        name="dhne",
+        title="DHNE",
+        estimator="DHNE",
+        graph_kind="hypergraph",
+        sliders=(
+            Slider("alpha", "reconstruct the neighbours", "second"),
+            Slider("negatives"),
+            Slider("dimension"),
+        ),
+        terms=(
+            Term("L1", "L<sub>1</sub>", "first"),
+            Term("L2", "L<sub>2</sub>", "second", "alpha"),
+        ),
+        scorers=(),
+        resumes=True,
+        is_baseline=False,
+    )
+
     alpha: float = setting(
         0.3,
         "α",
@@ -55,3 +76,7 @@ class DHNESettings(NetworkSettings):
         low=1e-6,
         high=1,
     )
+
+    def cost(self, n_nodes: int, n_edges: int) -> Cost:
+        step = 2e-8 * self.dimension * (n_nodes + n_edges / 2) + 1e-3 * self.negatives
+        return Cost(step * self.epochs, 48 * self.dimension * n_nodes + 600 * n_edges)

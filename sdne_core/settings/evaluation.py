@@ -1,7 +1,7 @@
 """Which experiments an evaluation runs, and how it splits links and nodes."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sdne_core.settings.base import Settings, setting
 
@@ -14,11 +14,19 @@ TASKS = {
 }
 # What settings can be chosen for, and the score that chooses them.
 VALIDATION_TASKS = {
-    "classification": "Micro-F1",
-    "links": "Link MAP",
-    "reconstruction": "Reconstruction MAP",
+    "classification": "f1",
+    "links": "hidden_link_map",
+    "reconstruction": "decoder_map",
 }
+_WHOLE_GRAPH_TASKS = ("reconstruction", "classification", "missing")
 _MAX_SHARES = 20
+
+
+class Part(NamedTuple):
+    """Tasks that one fit serves: on the whole graph, or with this share of its links hidden."""
+
+    tasks: tuple[str, ...]
+    hidden: float | None = None
 
 
 def _items(value: Any) -> list[Any]:
@@ -72,3 +80,14 @@ class EvaluationSettings(Settings):
     split_seed: int = setting(
         0, "Split seed", "Fixes the splits, whatever the model's seed.", low=0, high=2**32 - 1
     )
+
+    def parts(self) -> list[Part]:
+        """One for each task on the whole graph, and one for each share of hidden links."""
+        shares: dict[float, tuple[str, ...]] = {}
+        if "links" in self.tasks:
+            shares[self.hidden_share] = ("links",)
+        if "removal" in self.tasks:
+            for share in sorted({self.hidden_share, *self.removed_shares}):
+                shares[share] = (*shares.get(share, ()), "removal")
+        whole = [Part((task,)) for task in self.tasks if task in _WHOLE_GRAPH_TASKS]
+        return whole + [Part(tasks, share) for share, tasks in shares.items()]

@@ -1,52 +1,21 @@
-"""The embedding methods by name, without importing any of them."""
+"""The declared methods by name, and what stands beside SDNE in a comparison."""
 
-from dataclasses import dataclass
-from pkgutil import resolve_name
-from typing import Any
+from dataclasses import replace
 
 from sdne_core.errors import InputError
 from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.baselines import BaselineSettings
+from sdne_core.settings.declaration import GraphKind, Method
+from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.sdne import SDNESettings
 
-
-@dataclass(frozen=True)
-class Method:
-    title: str
-    estimator_path: str
-    settings_path: str
-
-    @property
-    def settings_type(self) -> type[ModelSettings]:
-        return resolve_name(f"sdne_core.settings.{self.settings_path}")
-
-    def build(self, settings: ModelSettings) -> Any:
-        """An unfitted estimator with these settings."""
-        return resolve_name(f"sdne_core.models.{self.estimator_path}")(**settings.values())
-
-
-METHODS = {
-    "sdne": Method("SDNE", "sdne:SDNE", "sdne:SDNESettings"),
-    "dhne": Method("DHNE", "dhne:DHNE", "dhne:DHNESettings"),
-    "deepwalk": Method("DeepWalk", "baselines.deepwalk:DeepWalk", "baselines:DeepWalkSettings"),
-    "line": Method("LINE", "baselines.line:LINE", "baselines:LINESettings"),
-    "grarep": Method("GraRep", "baselines.grarep:GraRep", "baselines:GraRepSettings"),
-    "eigenmaps": Method(
-        "Laplacian Eigenmaps", "baselines.eigenmaps:Eigenmaps", "baselines:EigenmapsSettings"
-    ),
-    "neighbours": Method(
-        "Common neighbours", "baselines.neighbours:CommonNeighbours", "baselines:NeighboursSettings"
-    ),
-}
-BASELINES = tuple(name for name in METHODS if name not in ("sdne", "dhne"))
-UNTRAINED = "untrained"
-COMPARED = ("sdne", UNTRAINED, *BASELINES)
-
-
-def compared_settings(name: str, sdne: SDNESettings) -> ModelSettings:
-    """The settings with which one of COMPARED stands beside this SDNE."""
-    if name in BASELINES:
-        return METHODS[name].settings_type(random_state=sdne.random_state)
-    return sdne.untrained() if name == UNTRAINED else sdne
+_DECLARED: list[type[ModelSettings]] = [SDNESettings, DHNESettings, *BaselineSettings.__subclasses__()]
+METHODS = {settings.method.name: settings.method for settings in _DECLARED}
+BASELINES = tuple(name for name, method in METHODS.items() if method.is_baseline)
+# SDNE before any training, which shows how much of a score training earned.
+UNTRAINED, RANDOM = "untrained", "random"
+CONTROLS = {UNTRAINED: "SDNE's start, untrained", RANDOM: "Random weights"}
+COMPARED = (SDNESettings.method.name, *CONTROLS, *BASELINES)
 
 
 def find_method(name: str) -> Method:
@@ -55,6 +24,23 @@ def find_method(name: str) -> Method:
     return METHODS[name]
 
 
-def method_name(settings: ModelSettings) -> str:
-    """The method that these settings belong to."""
-    return next(name for name, method in METHODS.items() if method.settings_type is type(settings))
+def usual_method(kind: GraphKind) -> Method:
+    return next(method for method in METHODS.values() if method.graph_kind == kind)
+
+
+def method_title(name: str) -> str:
+    """What to call a method or a control on screen."""
+    return METHODS[name].title if name in METHODS else CONTROLS.get(name, name)
+
+
+def compared_settings(
+    name: str, sdne: SDNESettings, baseline: ModelSettings | None = None
+) -> ModelSettings:
+    """One of COMPARED beside this SDNE. A baseline gets the same seed and dimension."""
+    if name == RANDOM:
+        return replace(sdne.untrained(), init="random")
+    if name == UNTRAINED:
+        return sdne.untrained()
+    if name not in BASELINES:
+        return sdne
+    return (baseline or METHODS[name].settings_type()).like(sdne)

@@ -1,10 +1,14 @@
 """SDNE's settings and presets."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from itertools import pairwise
+from math import ceil
+from typing import Any, NamedTuple, Self
 
 from sdne_core.errors import InputError
-from sdne_core.settings.base import NetworkSettings, setting
+from sdne_core.settings.base import ModelSettings, NetworkSettings, setting
+from sdne_core.settings.cost import Cost
+from sdne_core.settings.declaration import Method, Slider, Term
 
 SLIDERS = ("alpha", "beta", "nu")
 SWEPT = (*SLIDERS, "dimension", "depth")
@@ -51,6 +55,27 @@ def _stages(value: Any) -> tuple[Stage, ...]:
 
 @dataclass(frozen=True, kw_only=True)
 class SDNESettings(NetworkSettings):
+    method = Method(
+        name="sdne",
+        title="SDNE",
+        estimator="SDNE",
+        sliders=(
+            Slider("alpha", "pull linked nodes together", "first"),
+            Slider("beta", "cost of a missed link", "second"),
+            Slider("nu", "weight decay", "decay"),
+        ),
+        terms=(
+            Term("L2nd", "L<sub>2nd</sub>(β = <b>{beta:g}</b>)", "second"),
+            Term("L1st", "L<sub>1st</sub>", "first", "alpha"),
+            Term("Lreg", "L<sub>reg</sub>", "decay", "nu"),
+        ),
+        scorers=("decoder", "cosine"),
+        resumes=True,
+        embeds_new_nodes=True,
+        is_baseline=False,
+    )
+    adjustable = SLIDERS
+
     alpha: float = setting(
         1.0,
         "α",
@@ -165,6 +190,44 @@ class SDNESettings(NetworkSettings):
         stage = self.stage_leading_to(start + 1)._replace(**values)
         earlier = [change for change in self.changes if change.start < start]
         return replace(self, changes=(*earlier, stage))
+
+    def further(self, epoch: int, **adjusted: float) -> "SDNESettings":
+        latest = {name: self.latest(name) for name in SLIDERS}
+        end = epoch + (self.epochs or SDNESettings().epochs)
+        return self.changed_at(epoch, end, **(latest | adjusted))
+
+    def continues(self, earlier: ModelSettings, epoch: int) -> bool:
+        if not isinstance(earlier, SDNESettings):
+            return False
+        own, other = (
+            replace(each, changes=tuple(stage for stage in each.changes if stage.start < epoch))
+            for each in (self, earlier)
+        )
+        return own == other and epoch <= self.last_epoch
+
+    def latest(self, name: str) -> Any:
+        return getattr(self.stages[-1] if name in SLIDERS else self, name)
+
+    def restarted(self, **changes: Any) -> Self:
+        latest: dict[str, Any] = {"changes": ()} | {name: self.latest(name) for name in SLIDERS}
+        return replace(self, **(latest | changes))
+
+    @classmethod
+    def presets(cls) -> dict[str, "SDNESettings"]:
+        return {PRESET_TITLES[name]: settings for name, settings in PRESETS.items()}
+
+    @property
+    def fixed_dimension(self) -> int | None:
+        return self.dimension or (self.layers[-1] if self.layers else None)
+
+    def cost(self, n_nodes: int, n_edges: int) -> Cost:
+        widths = self.widths(n_nodes)
+        inner = sum(a * b for a, b in pairwise(widths))
+        step = widths[0] * (1.3e-8 * n_nodes + 6e-10 * n_edges) + 1e-10 * inner * n_nodes + 5e-4
+        steps = self.last_epoch * ceil(n_nodes / (self.batch_size or n_nodes))
+        steps += {"random": 2, "diffusion": 6, "dbn": 60}[self.init]
+        memory = n_nodes * (48 * widths[0] + 16 * sum(widths[1:])) + 48 * inner + 300 * n_edges
+        return Cost(step * steps, memory)
 
     def untrained(self) -> "SDNESettings":
         """The start of this run, which scores the same whatever α, β and ν are."""

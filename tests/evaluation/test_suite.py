@@ -171,14 +171,15 @@ assert not sys.modules.keys() & {"torch", "sklearn", "numba", "gensim"}
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_quick_scores_use_the_decoder_if_any_and_skip_what_cannot_apply(blocks, network):
+def test_quick_scores_name_their_scorer_and_skip_what_cannot_apply(blocks, network):
     assert quick_scores(network, blocks) == {
-        "map": reconstruction_map(network.decoder_logits, blocks),
+        "decoder_map": reconstruction_map(network.decoder_logits, blocks),
+        "cosine_map": reconstruction_map(network.cosine_scores, blocks),
         "f1": score_classification(network.embedding_, blocks.labels, splits=3).micro,
     }
     model = Eigenmaps().fit(blocks)
     assert quick_scores(model, replace(blocks, class_column=None)) == {
-        "map": reconstruction_map(model.cosine_scores, blocks)
+        "cosine_map": reconstruction_map(model.cosine_scores, blocks)
     }
     assert quick_scores(model, as_graph(np.zeros((120, 120)))) == {}
 
@@ -186,7 +187,7 @@ def test_quick_scores_use_the_decoder_if_any_and_skip_what_cannot_apply(blocks, 
 def test_quick_scores_ask_for_the_same_few_rows_of_a_large_graph():
     asked = []
 
-    class Probe:
+    class Probe(Eigenmaps):
         def cosine_scores(self, rows):
             asked.extend(rows)
             return np.zeros((len(rows), 4000), np.float32)

@@ -9,18 +9,20 @@ import numpy as np
 import psutil
 import pytest
 
-from sdne_core import SDNE, InputError, Run, load_dataset, project, save_run
+from sdne_core import DHNE, SDNE, InputError, Run, load_dataset, project, save_run
+from sdne_core.errors import JobError
 from sdne_core.jobs import pool as pool_module
 from sdne_core.jobs import store
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.pool import Pool
-from sdne_core.jobs.requests import Draw, Inspect, Load, NodeErrors, Train
+from sdne_core.jobs.requests import Changes, Draw, Inspect, Load, NodeErrors, Train
 from sdne_core.pipeline.sources import GraphSource, locate
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SDNESettings
 from tests.waiting import until
 
 PLANTED = Load(locate("planted"))
+GRAPH = load_dataset("planted")
 ADA, BO = ("ada", "run"), ("bo", "run")
 
 
@@ -30,6 +32,10 @@ def train(**settings):
 
 def endless(seed):
     return train(epochs=10_000, batch_size=50, random_state=seed)
+
+
+def held(pool, *arguments, **options):
+    return list(pool.hold(*arguments, **options).values())
 
 
 @pytest.fixture(scope="module")
@@ -47,13 +53,13 @@ def pool(shared_pool):
 
 def test_a_job_gives_what_the_library_gives(pool):
     layout = pool.answer("ada", Draw(train(alpha=2), MapSettings()))
-    expected = project(SDNE(alpha=2).fit_transform(load_dataset("planted")))
+    expected = project(SDNE(alpha=2).fit_transform(GRAPH), graph=GRAPH)
     np.testing.assert_array_equal(layout.coords, expected.coords)
 
 
 def test_equal_requests_share_a_run_until_the_last_visitor_lets_go(pool):
-    (job,) = pool.hold(ADA, {endless(0): Lane.LIVE})
-    assert pool.hold(BO, {endless(0): Lane.LIVE}) == [job]
+    (job,) = held(pool, ADA, {endless(0): Lane.LIVE})
+    assert held(pool, BO, {endless(0): Lane.LIVE}) == [job]
     until(lambda: job.events)
     pool.release([ADA])
     assert job.state == "running"
@@ -63,37 +69,80 @@ def test_equal_requests_share_a_run_until_the_last_visitor_lets_go(pool):
 
 def test_going_back_is_cached_and_the_cache_is_bounded(pool, monkeypatch):
     pool.answer("ada", train(nu=1))
-    assert pool.hold(ADA, {train(nu=1): Lane.LIVE})[0].done
+    assert held(pool, ADA, {train(nu=1): Lane.LIVE})[0].done
     monkeypatch.setattr(pool_module, "_CACHE_BYTES", 1000)
-    pool.hold(ADA, {train(nu=2): Lane.LIVE})
-    assert not pool.hold(ADA, {train(nu=1): Lane.LIVE})[0].done
+    held(pool, ADA, {train(nu=2): Lane.LIVE})
+    assert not held(pool, ADA, {train(nu=1): Lane.LIVE})[0].done
 
 
 def test_long_jobs_leave_a_worker_for_a_slider(pool):
-    long_jobs = pool.hold(ADA, {endless(seed): Lane.LONG for seed in range(4)})
+    long_jobs = held(pool, ADA, {endless(seed): Lane.LONG for seed in range(4)})
     until(lambda: long_jobs[0].events)
     assert pool.answer("bo", train(beta=3), Lane.LIVE).stop_reason is None
     assert [job.state for job in long_jobs] == ["running", "queued", "queued", "queued"]
 
 
+def test_short_extras_get_past_long_jobs_and_wait_for_all_that_they_need(pool):
+    (long_job, *_) = held(pool, ADA, {endless(seed): Lane.LONG for seed in range(3)})
+    until(lambda: long_job.events)
+    changes = Changes(*(Draw(train(alpha=alpha), MapSettings()) for alpha in (6, 7)))
+    (job,) = held(pool, BO, {changes: Lane.EXTRA})
+    needs = job.needs
+    until(lambda: job.state != "queued")
+    assert [need.done for need in needs] == [True, True]
+    until(lambda: job.done)
+
+
+def test_idle_jobs_give_way_and_go_on_afterwards(pool):
+    (idle,) = held(pool, ADA, {endless(0): Lane.IDLE})
+    until(lambda: idle.events)
+    held(pool, BO, {endless(1): Lane.LIVE})
+    until(lambda: idle.state == "queued")
+    pool.release([BO])
+    until(lambda: idle.state == "running")
+
+
+def test_a_request_without_a_lane_is_never_started(pool):
+    assert pool.hold(ADA, {train(nu=17): None}) == {}
+    pool.answer("bo", train(nu=17))
+    assert pool.hold(ADA, {train(nu=17): None})[train(nu=17)].done
+
+
+def test_a_bug_is_not_blamed_on_the_user(pool):
+    with pytest.raises(JobError, match=r"a fault in SDNE Explorer.*IndexError"):
+        pool.answer("ada", Inspect(train(), 10**6))
+
+
+@pytest.mark.parametrize("model, dataset", [(SDNE, "karate"), (DHNE, "planted-triples")])
+def test_a_saved_run_trains_further_from_its_own_weights(pool, tmp_path, model, dataset):
+    # No seed, so that only the stored weights can lead to the same result.
+    fitted = model(epochs=3, random_state=None).fit(load_dataset(dataset))
+    save_run(fitted, tmp_path / "run.sdne")
+    further = Train(Load(GraphSource(path=tmp_path / "run.sdne")), fitted.settings.further(3))
+    (job,) = held(pool, ADA, {further: Lane.LIVE})
+    until(lambda: not job.active)
+    list(fitted.resume(epochs=further.settings.last_epoch))
+    assert [moment.step.losses for moment in job.events] == [s.losses for s in fitted.history_]
+
+
 def test_a_newcomer_goes_before_one_who_has_a_worker(pool):
-    first, second, third = pool.hold(ADA, {endless(seed): Lane.QUICK for seed in range(3)})
+    first, second, third = held(pool, ADA, {endless(seed): Lane.QUICK for seed in range(3)})
     until(lambda: first.events and second.events)
-    (newcomer,) = pool.hold(BO, {endless(9): Lane.QUICK})
-    pool.hold(ADA, {endless(0): Lane.QUICK, endless(2): Lane.QUICK})
+    (newcomer,) = held(pool, BO, {endless(9): Lane.QUICK})
+    held(pool, ADA, {endless(0): Lane.QUICK, endless(2): Lane.QUICK})
     until(lambda: newcomer.events)
     assert third.state == "queued"
 
 
 def test_a_paused_run_frees_its_worker_and_goes_on_from_there(pool):
     request = train(epochs=300, dimension=8)
-    (job,) = pool.hold(ADA, {request: Lane.LIVE})
+    (job,) = held(pool, ADA, {request: Lane.LIVE})
     until(lambda: len(job.events) > 20)
-    pool.hold(ADA, {}, pause=True)
+    held(pool, ADA, {}, pause=True)
     until(lambda: not pool.running())
     kept = store.Store(pool.folder / "store").get(request.key)
     assert not kept.finished and len(kept.moments) == len(job.events)
-    (job,) = pool.hold(ADA, {request: Lane.LIVE})
+    (job,) = held(pool, ADA, {request: Lane.LIVE})
     until(lambda: job.done)
     expected = SDNE(epochs=300, dimension=8).fit(load_dataset("planted")).history_
     assert [moment.step for moment in job.events] == expected
@@ -108,7 +157,7 @@ def test_a_change_gives_the_same_whether_continued_or_replayed(pool, at):
         "ada", Draw(replace(first, settings=changed), MapSettings(projection="pca"))
     )
     embedding = SDNE(**changed.values()).fit_transform(load_dataset("planted"))
-    np.testing.assert_array_equal(layout.coords, project(embedding, "pca").coords)
+    np.testing.assert_array_equal(layout.coords, project(embedding, "pca", graph=GRAPH).coords)
 
 
 def test_a_saved_run_is_shown_as_saved_and_not_trained_again(pool, tmp_path):
@@ -141,7 +190,7 @@ def test_a_job_that_cannot_fit_is_refused_with_what_would(pool):
 
 def test_a_killed_worker_costs_one_job_and_is_replaced(pool):
     (victim,), (bystander,) = (
-        pool.hold(who, {endless(n): Lane.LIVE}) for n, who in enumerate((ADA, BO))
+        held(pool, who, {endless(n): Lane.LIVE}) for n, who in enumerate((ADA, BO))
     )
     until(lambda: victim.events and bystander.events)
     os.kill(next(pid for pid, job in pool.running().items() if job is victim), signal.SIGKILL)

@@ -11,7 +11,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from sdne_core import InputError
-from sdne_core.jobs.grid import best_by_validation, grid
+from sdne_core.jobs.grid import best_by_validation, grid, verdict
 from sdne_core.jobs.sweep import Sweep
 from sdne_core.pipeline.sources import locate
 from sdne_core.settings.maps import MapSettings
@@ -43,7 +43,11 @@ def local(tmp_path_factory):
 def test_one_row_per_run_and_nothing_left_to_do(local):
     table = pd.read_csv(local / "results.csv")
     assert len(table.drop_duplicates(["alpha", "beta", "seed"])) == len(table) == 12
-    assert table[["map", "f1", "kl", "validation", "test"]].notna().all(axis=None)
+    assert (
+        table[["hidden_link_map", "decoder_map", "f1", "kl", "validation", "test"]]
+        .notna()
+        .all(axis=None)
+    )
     assert list(sweep(local).run()) == []
 
 
@@ -96,5 +100,27 @@ def test_another_sweeps_folder_is_left_alone(local):
 def test_the_choice_never_looks_at_the_test_split():
     table = pd.DataFrame(
         {"alpha": [0, 0, 1, 1], "validation": [0.9, 0.1, 0.6, 0.6], "test": [1, 1, 0.2, 0.4]}
-    ).assign(beta=1, nu=1, dimension=None, depth=None)
-    assert best_by_validation(table)["test"].tolist() == [0.2, 0.4]
+    )
+    assert [rows["test"].tolist() for rows in best_by_validation(table, ["alpha"])] == [[0.2, 0.4]]
+
+
+def test_a_tie_names_no_best():
+    table = pd.DataFrame({"alpha": [0, 1, 2], "validation": [0.9, 0.9, 0.6], "test": 1})
+    assert verdict(best_by_validation(table, ["alpha"]), {"alpha": "α"}).startswith(
+        "2 settings tie"
+    )
+
+
+def test_a_second_sweep_in_the_same_folder_is_refused_and_no_row_is_lost(tmp_path):
+    first, second = (Sweep(locate("karate"), cells, tmp_path) for cells in (CELLS[:2], CELLS[2:3]))
+    next(runs := first.run())
+    with pytest.raises(InputError, match="Another sweep is writing"):
+        next(second.run())
+    list(runs), list(second.run())
+    assert len(pd.read_csv(tmp_path / "results.csv")) == 3
+
+
+def test_an_older_journal_keeps_its_decoder_map(local, tmp_path):
+    older = (local / "sweep.jsonl").read_text().replace('"decoder_map"', '"map"')
+    (tmp_path / "sweep.jsonl").write_text(older)
+    pd.testing.assert_frame_equal(sweep(tmp_path).table(), sweep(local).table())

@@ -8,20 +8,25 @@ import pytest
 import scipy.sparse as sp
 from scipy.linalg import eigh
 from sklearn.base import clone
+from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
-from sdne_core import InputError, load_dataset
+from sdne_core import InputError, Run, load_dataset
 from sdne_core.evaluation.classification import score_classification
 from sdne_core.graph import as_graph
+from sdne_core.models.baselines.cleora import Cleora
 from sdne_core.models.baselines.deepwalk import DeepWalk, Walker
 from sdne_core.models.baselines.eigenmaps import Eigenmaps
 from sdne_core.models.baselines.grarep import GraRep
 from sdne_core.models.baselines.line import LINE, climb
 from sdne_core.models.baselines.neighbours import CommonNeighbours
-from sdne_core.settings.methods import METHODS, method_name
+from sdne_core.models.training import build_model
+from sdne_core.settings.methods import METHODS, compared_settings
+from sdne_core.settings.sdne import SDNESettings
 
 QUICK = {
     "deepwalk": {"walk_length": 40},
+    "cleora": {"rounds": 8},
     "line": {"samples": 500},
     "grarep": {},
     "eigenmaps": {},
@@ -31,8 +36,8 @@ QUICK = {
 
 @pytest.fixture(params=QUICK)
 def model(request):
-    method = METHODS[request.param]
-    return method.build(method.settings_type(dimension=8, **QUICK[request.param]))
+    settings = METHODS[request.param].settings_type(dimension=8, **QUICK[request.param])
+    return build_model(settings, as_graph(nx.path_graph(2)))
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +54,28 @@ def test_it_finds_communities_and_reports_its_progress(model, communities):
     assert (model.embedding_.shape, model.embedding_.dtype) == ((120, 8), np.float32)
     assert model.link_scores([3, 5]).shape == (2, 120)
     assert score_classification(model.embedding_, communities.labels).micro > 0.9
-    assert METHODS[method_name(model.settings)].build(model.settings).__class__ is type(model)
+
+
+def test_it_takes_sdnes_dimension_unless_told_otherwise(model, communities):
+    width = SDNESettings().widths(communities.n_nodes)[-1]
+    assert model.set_params(dimension=None).fit_transform(communities).shape == (120, width)
+    beside = compared_settings(model.settings.method.name, SDNESettings(layers=(50, 9)))
+    assert beside.dimension == 9
+
+
+def test_a_run_scores_its_own_vectors_and_is_not_fitted_again(model, communities):
+    run = Run.of(model.set_params(random_state=None).fit(communities))
+    assert run.model.embedding_ is run.embedding
+    np.testing.assert_array_equal(run.model.link_scores([0, 1]), model.link_scores([0, 1]))
+
+
+def test_cleora_is_lazy_averaging_and_whitening(communities):
+    before, after = (
+        Cleora(rounds=rounds, dimension=6).fit_transform(communities) for rounds in (2, 3)
+    )
+    walk = normalize(communities.adjacency.toarray(), norm="l1") + np.eye(120)
+    expected = PCA(whiten=True).fit_transform(normalize(walk @ before)) * (120 / 119) ** 0.5
+    np.testing.assert_allclose(after @ after.T, expected @ expected.T, atol=0.01)
 
 
 def test_the_same_seed_gives_the_same_result(model, communities):
@@ -93,9 +119,11 @@ def test_a_graph_that_cannot_be_fitted_is_refused_before_any_step(model):
 def test_only_deepwalk_loads_gensim_and_none_loads_torch():
     code = f"""
 import sys
+from sdne_core import load_dataset
+from sdne_core.models.training import build_model
 from sdne_core.settings.methods import METHODS
 for name in {list(QUICK)[1:]}:
-    METHODS[name].build(METHODS[name].settings_type())
+    build_model(METHODS[name].settings_type(), load_dataset("karate"))
 assert not sys.modules.keys() & {{"gensim", "torch"}}
 """
     subprocess.run([sys.executable, "-c", code], check=True)

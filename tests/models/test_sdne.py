@@ -208,7 +208,7 @@ def test_the_remedy_for_a_collapse_works_from_the_last_good_epoch(fault, remedy,
 )
 def test_every_option_trains(planted, settings):
     result = scores(planted, **settings)
-    assert result["map"] > 0.75 and result["f1"] > 0.9
+    assert result["decoder_map"] > 0.75 and result["f1"] > 0.9
 
 
 def test_the_paper_preset_pretrains_and_then_trains(planted):
@@ -217,7 +217,7 @@ def test_the_paper_preset_pretrains_and_then_trains(planted):
         errors = [step.losses["RBM error"] for step in model.history_ if step.phase == phase]
         assert errors[-1] < 0.97 * errors[0]
     before = quick_scores(SDNE.preset("paper", epochs=0).fit(planted), planted)
-    assert quick_scores(model, planted)["map"] > max(before["map"] + 0.2, 0.95)
+    assert quick_scores(model, planted)["decoder_map"] > max(before["decoder_map"] + 0.2, 0.95)
 
 
 @pytest.mark.parametrize(
@@ -227,7 +227,10 @@ def test_deep_stacks_are_no_worse(planted, settings):
     shallow = scores(planted, **settings)
     for depth in (2, 4):
         deep = scores(planted, depth=depth, **settings)
-        assert deep["map"] > shallow["map"] - 0.03 and deep["f1"] > shallow["f1"] - 0.02
+        assert (
+            deep["decoder_map"] > shallow["decoder_map"] - 0.03
+            and deep["f1"] > shallow["f1"] - 0.02
+        )
 
 
 def test_link_scores_are_symmetric_and_find_hidden_links():
@@ -271,12 +274,12 @@ class TestTheSlidersMatter:
     def test_each_moves_a_score_and_the_map(self, slider):
         stops = SDNESettings.specs()[slider].stops
         (low, low_map), (high, high_map) = (self.run(**{slider: stops[end]}) for end in (0, -1))
-        assert abs(low["map"] - high["map"]) >= 0.1
+        assert abs(low["decoder_map"] - high["decoder_map"]) >= 0.1
         assert shared_neighbours(map_neighbours(low_map), map_neighbours(high_map)).mean() < 0.6
         assert procrustes(low_map, high_map)[2] > 0.02
 
     def test_training_beats_epoch_zero(self):
-        assert scores(self.graph)["map"] > scores(self.graph, epochs=0)["map"] + 0.5
+        assert scores(self.graph)["decoder_map"] > scores(self.graph, epochs=0)["decoder_map"] + 0.5
 
 
 def test_light_links_count_beside_one_heavy_link():
@@ -284,7 +287,7 @@ def test_light_links_count_beside_one_heavy_link():
     adjacency = graph.adjacency.tolil()
     first, second = 0, adjacency.rows[0][0]
     adjacency[first, second] = adjacency[second, first] = 1e4
-    assert quick_scores(SDNE().fit(adjacency), graph)["map"] > 0.85
+    assert quick_scores(SDNE().fit(adjacency), graph)["decoder_map"] > 0.85
 
 
 def test_communities_that_only_the_weights_show_are_found():

@@ -13,7 +13,6 @@ from pyarrow import csv
 
 from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph, cell_text
 from sdne_core.io.run import Run
-from sdne_core.settings.methods import method_name
 
 # An apostrophe that was there already gets another, so dropping one gives the text back.
 _FORMULA = re.compile(r"'*[\s]*[=+\-@＝＋－＠]|'*[\t\r\n]")
@@ -79,7 +78,7 @@ def write_history(run: Run, file: BinaryIO) -> None:
 
 def write_scores(run: Run, file: BinaryIO) -> None:
     record = {
-        "method": method_name(run.settings),
+        "method": run.settings.method.name,
         "settings": run.settings.text(),
         "projection": run.layout and run.layout.settings.text(),
         "scores": run.all_scores(),

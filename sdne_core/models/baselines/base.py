@@ -1,7 +1,8 @@
 """What the baselines share: the size check, isolated nodes, and a little linear algebra."""
 
-from collections.abc import Generator, Iterator
-from typing import Any, TypeVar
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
@@ -37,25 +38,33 @@ class Baseline(Embedder[S]):
         if refusal := settings.refusal(graph.n_nodes, graph.n_edges):
             raise InputError(refusal)
         self.__dict__.pop("embedding_", None)
-        self.graph_ = graph
+        self.graph_, self.history_, self.stop_reason_ = graph, [], None
+        # Fixed here, since `_fit` does not see the isolated nodes that count towards it.
+        settings = replace(settings, dimension=(width := settings.width(graph.n_nodes)))
         random = np.random.default_rng(settings.random_state)
         linked = graph.degrees > 0
         fitting = self._fit(graph.adjacency[linked][:, linked].astype(np.float64), settings, random)
         try:
             while True:
-                step = next(fitting)
+                self.history_.append(step := next(fitting))
                 yield step
         except StopIteration as finished:
             vectors = finished.value
-        embedding = np.zeros((graph.n_nodes, settings.dimension), np.float32)
+        embedding = np.zeros((graph.n_nodes, width), np.float32)
         embedding[linked, : vectors.shape[1]] = vectors
         # Nothing is known of an isolated node. Equal vectors would make every two of them the
         # likeliest link of all, so they are scattered closely around the centre.
-        noise = random.standard_normal((np.count_nonzero(~linked), settings.dimension))
+        noise = random.standard_normal((np.count_nonzero(~linked), width))
         centre = embedding[linked].mean(axis=0)
         embedding[~linked] = centre + noise * _ISOLATED_SPREAD * vectors.std()
         self.embedding_ = embedding
-        yield Step(step.epochs, step.epochs)
+        self.history_.append(replace(step, epoch=step.epochs))
+        yield self.history_[-1]
+
+    def restore(self, graph: Any, state: Mapping[str, np.ndarray], history: Sequence[Step]) -> Self:
+        self.graph_, self.embedding_ = graph, state["embedding"]
+        self.history_, self.stop_reason_ = list(history), None
+        return self
 
 
 def transitions(adjacency: sp.csr_matrix) -> sp.csr_matrix:

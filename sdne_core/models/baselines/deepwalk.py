@@ -32,7 +32,7 @@ class DeepWalk(Baseline[DeepWalkSettings]):
         batches = np.array_split(starts, min(steps, len(starts)))
         walker = Walker(adjacency)
         skip_gram = Word2Vec(
-            vector_size=settings.dimension,
+            vector_size=settings.width(n),
             window=settings.window,
             negative=settings.negatives,
             sg=1,

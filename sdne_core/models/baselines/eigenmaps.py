@@ -39,9 +39,9 @@ class Eigenmaps(Baseline[EigenmapsSettings]):
         count, component = connected_components(adjacency, directed=False)
         flat = normalize(sp.csr_matrix((roots, (component, np.arange(n))))).T
 
-        mixtures = random.standard_normal((count, min(count - 1, max(settings.dimension // 4, 1))))
+        mixtures = random.standard_normal((count, min(count - 1, max(settings.width(n) // 4, 1))))
         separating = flat @ qr(np.column_stack([flat.T @ roots, mixtures]), mode="economic")[0]
-        wanted = min(settings.dimension - mixtures.shape[1], n - count)
+        wanted = min(settings.width(n) - mixtures.shape[1], n - count)
         shaping = yield from _leading_vectors(matrix, flat, wanted, random)
         return np.hstack([separating[:, 1:], shaping]) * (roots.min() / roots)[:, None]
 

@@ -22,14 +22,15 @@ class GraRep(Baseline[GraRepSettings]):
     def _fit(
         self, adjacency: sp.csr_matrix, settings: GraRepSettings, random: np.random.Generator
     ) -> Fitting:
-        n, order = adjacency.shape[0], min(settings.order, settings.dimension)
+        n = adjacency.shape[0]
+        order = min(settings.order, settings.width(n))
         chances = transitions(adjacency).astype(np.float32)
         # A block of Pᵏ's columns needs only the same block of Pᵏ⁻¹, and stays in the cache.
         starts = range(0, n, _BLOCK_COLUMNS)
         blocks = [chances[:, start : start + _BLOCK_COLUMNS].toarray() for start in starts]
         information = np.empty((n, n), np.float32)
         parts = []
-        for k, share in enumerate(np.array_split(np.arange(settings.dimension), order)):
+        for k, share in enumerate(np.array_split(np.arange(settings.width(n)), order)):
             for number, start in enumerate(starts):
                 yield Step(k * len(starts) + number, order * len(starts))
                 block = blocks[number] = chances @ blocks[number] if k else blocks[number]

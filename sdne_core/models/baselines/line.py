@@ -31,10 +31,10 @@ class LINE(Baseline[LINESettings]):
         self, adjacency: sp.csr_matrix, settings: LINESettings, random: np.random.Generator
     ) -> Fitting:
         n, links = adjacency.shape[0], adjacency.tocoo()
-        half = settings.dimension // 2
+        half = settings.width(n) // 2
         first, second = (
             (random.random((n, width), np.float32) - 0.5) / width
-            for width in (half, settings.dimension - half)
+            for width in (half, settings.width(n) - half)
         )
         orders = {"first order": (first, first), "second order": (second, np.zeros_like(second))}
         noise = _draw(row_sums(adjacency) ** 0.75, _NOISE_SLOTS_PER_NODE * n, random)

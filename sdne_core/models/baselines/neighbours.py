@@ -21,16 +21,16 @@ class CommonNeighbours(Baseline[NeighboursSettings]):
     def _fit(
         self, adjacency: sp.csr_matrix, settings: NeighboursSettings, random: np.random.Generator
     ) -> Fitting:
-        self._links = self.graph_.adjacency.sign()
         yield Step(0, 1)
         vectors, values = leading_factors(
-            adjacency.sign().astype(np.float32), settings.dimension, random
+            adjacency.sign().astype(np.float32), settings.width(adjacency.shape[0]), random
         )
         return vectors * values
 
     def shared_neighbours(self, rows: Rows) -> np.ndarray:
         """(len(rows), n) counts."""
-        return (self._links[checked_rows(rows, self.graph_.n_nodes)] @ self._links).toarray()
+        links = self.graph_.adjacency.sign()
+        return (links[checked_rows(rows, self.graph_.n_nodes)] @ links).toarray()
 
     def link_scores(self, rows: Rows) -> np.ndarray:
         return self.shared_neighbours(rows)

@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from sdne_core.errors import InputError
 from sdne_core.graph import Hypergraph
+from sdne_core.models.base import HyperedgeScoring
 from sdne_core.models.dense import spread
 from sdne_core.models.dhne.initialisation import encoder_start, joint_start
 from sdne_core.models.dhne.inputs import (
@@ -37,7 +38,7 @@ _START, _WATCH, _BATCH = range(3)
 _BETAS = (0.9, 0.99)
 
 
-class DHNE(Network[DHNESettings]):
+class DHNE(Network[DHNESettings], HyperedgeScoring):
     """Embeds hyperedges that join one node of each of k types, and scores new ones.
 
         Xᵢ = tanh(W¹Aᵢ + b¹),  Âᵢ = σ(Ŵ¹Xᵢ + b̂¹)        one autoencoder per type

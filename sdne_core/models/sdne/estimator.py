@@ -29,7 +29,7 @@ _ADAM_BETAS = (0.45, 0.5)
 _START, _SAMPLE, _BATCHES = range(3)
 
 
-class SDNE(Network[SDNESettings]):
+class SDNE(Network[SDNESettings], base.Decoding):
     """Structural Deep Network Embedding (Wang, Cui and Zhu, KDD 2016).
 
     An autoencoder maps each node's adjacency row xᵢ to its embedding yᵢ and back to x̂ᵢ, minimising
