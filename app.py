@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-from sdne_ui.shell import run_app
+from sdne_ui.shell.navigation import run_app
 
 run_app(Path(__file__).parent / "pages")

@@ -24,7 +24,7 @@ _WATCH = """() => {
       const now = (performance.now() - timeStamp) / 1000;
       if (![before.curve, "[]"].includes(curve())) seen.curve ??= now;
       if (frames() > before.frames) seen.map ??= now;
-      const waiting = document.querySelector(".score.stale, .transport[data-finished=false]");
+      const waiting = document.querySelector(".score.pending, .transport[data-finished=false]");
       if (waiting || kl() === before.kl || !seen.curve) return requestAnimationFrame(look);
       Object.assign(seen, { scored: now, rate: (frames() - before.frames) / now });
     };

@@ -150,8 +150,9 @@ class Visit:
         self.page.get_by_role("option", name=option).first.click()
 
     def upload(self, path: Path, nodes: bool = False) -> None:
-        slot = "nodes" if nodes else "path"
-        self.page.locator(f".st-key-upload-{slot} input[type=file]").set_input_files(path)
+        slot = "nodes" if nodes else "file"
+        self.page.locator(f"[class*=st-key-upload-{slot}] input[type=file]").set_input_files(path)
+        self.page.locator(".heading").get_by_text(path.name, exact=True).first.wait_for()
 
     def score(self, name: str) -> str:
         return self.page.locator(f'[data-score="{name}"] .score-value').inner_text()
@@ -162,7 +163,7 @@ class Visit:
             f"""old => {{
               const card = document.querySelector("[data-score=kl] .score-value");
               const kl = card?.textContent ?? "none";
-              const pending = document.querySelector(".score.stale");
+              const pending = document.querySelector(".score.pending");
               return document.querySelector("{_FINISHED}") && !pending && kl !== old && kl;
             }}""",
             arg=kl_other_than,

@@ -2,24 +2,23 @@
 
 import streamlit as st
 
-from sdne_ui.controls import attribute
-from sdne_ui.desk import desk
-from sdne_ui.shell import require_app
-from sdne_ui.views.colours import ColourChoice
-from sdne_ui.views.comparison import Comparison
-from sdne_ui.views.history import add_runs, choose_runs, history_table
-from sdne_ui.views.sidebar import pick_and_open_graph
+from sdne_ui.compare.comparison import Comparison
+from sdne_ui.compare.history import add_runs, choose_runs, history_table
+from sdne_ui.explore.colours import ColourChoice
+from sdne_ui.explore.toolbar import links_toggle
+from sdne_ui.shell.graph_picker import open_graph, pick_graph
+from sdne_ui.shell.navigation import open_page
 
-require_app(__file__)
-mine = desk()
-loaded = pick_and_open_graph(mine)
-colours = ColourChoice(mine, loaded)
-runs = choose_runs(mine)
+tab = open_page(__file__)
+pick_graph(tab)
+loaded = open_graph(tab)
+colours = ColourChoice(tab, loaded)
 with st.sidebar:
     colours.select("stretch")
-    attribute(st.toggle, "Draw links", mine, "links", "compare-links")
-    add_runs(mine, loaded)
+    links_toggle(tab)
+    add_runs(tab, loaded)
 
-Comparison(mine, loaded, runs, colours).show()
+choose_runs(tab)
+Comparison(tab, loaded, colours).show()
 st.subheader("History")
-history_table(mine)
+history_table(tab)

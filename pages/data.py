@@ -3,45 +3,48 @@
 import streamlit as st
 
 from sdne_core.jobs.requests import Load, PreviewFile
-from sdne_ui.live import wait_for
-from sdne_ui.server import ask
-from sdne_ui.shell import require_app
-from sdne_ui.text import caption, heading
-from sdne_ui.views.history import describe
-from sdne_ui.views.intake import intake, reading_controls, uploaders
-from sdne_ui.views.reading_report import catalogue, offer_readings, report
-from sdne_ui.views.saved import open_run, saved_draw
+from sdne_ui.components.text import caption, heading, notice
+from sdne_ui.data.reading_form import reading_form
+from sdne_ui.data.report import catalogue, offer_readings, report
+from sdne_ui.data.upload import confirm_button, own_graphs, uploaders
+from sdne_ui.shell.graph_picker import show_problems
+from sdne_ui.shell.live import wait_for
+from sdne_ui.shell.navigation import open_page
+from sdne_ui.shell.session import ask
 
-require_app(__file__)
-mine = intake()
-uploaders(mine)
+tab = open_page(__file__)
+uploaders(tab)
+show_problems(tab)
 st.sidebar.subheader("How to read it")
+source = tab.visitor.draft(tab.view.data, tab.view.reading)
 
-if mine.path is None:
+if source is None or source.path is None:
+    if tab.view.data.file:
+        notice("That file is no longer here. Upload it again.", "warning")
     with st.sidebar:
         caption(
             "Edge lists and tables (text, Excel, Parquet), adjacency lists and matrices, GraphML, "
             "GEXF, GML, Pajek, SIF and JSON are recognised by their content. If the reading is "
             "wrong, correct it here."
         )
+    own_graphs(tab)
     catalogue()
-elif mine.source.saved_run:
-    draw = saved_draw(mine.source)
-    heading(mine.path.name, f"is a saved run: {describe(draw)}")
-    if st.button("Open the run", type="primary"):
-        open_run("", draw)
+    st.stop()
+
+name, loading = tab.visitor.name_of(source.path), ask("upload", Load(source))
+if source.saved_run:
+    heading(name, "is a saved run.")
+    if wait_for(loading, "Opening the saved run…"):
+        confirm_button(tab, "Open the run")
 else:
-    previewing = ask("preview", PreviewFile(mine.path, mine.reading))
-    loading = ask("upload", Load(mine.source))
+    previewing = ask("preview", PreviewFile(source.path, source.reading, source.version))
     preview = previewing.result
     with st.sidebar:
-        reading_controls(mine, preview.columns if preview else [])
-    heading(
-        mine.path.name, preview.sentence if preview and loading.error and not mine.hyper else ""
-    )
+        reading_form(tab, preview.columns if preview else [])
+    heading(name, preview.sentence if preview and loading.error and source.kind == "graph" else "")
     with st.container():
-        if not offer_readings(mine, loading) and wait_for(loading, "Reading the file…"):
-            report(mine, loading.result.graph)
+        if not offer_readings(tab, loading) and wait_for(loading, "Reading the file…"):
+            report(tab, loading.result.graph)
     if (
         not previewing.error
         and not loading.active
@@ -49,3 +52,4 @@ else:
     ):
         heading("First rows")
         st.dataframe(previewing.result.rows, hide_index=True, height=215)
+own_graphs(tab)

@@ -2,29 +2,27 @@
 
 import streamlit as st
 
-from sdne_ui.desk import desk
-from sdne_ui.shell import require_app
-from sdne_ui.text import notice
-from sdne_ui.views.evaluating import EvaluationView
-from sdne_ui.views.evaluation_form import evaluation_form, protocol_controls
-from sdne_ui.views.sidebar import pick_and_open_graph
+from sdne_ui.components.text import notice
+from sdne_ui.evaluate.form import methods_form, protocol_form
+from sdne_ui.evaluate.results import EvaluationResults
+from sdne_ui.shell.graph_picker import open_graph, pick_graph
+from sdne_ui.shell.navigation import open_page
+from sdne_ui.state.plans import EvaluationPlan
 
-require_app(__file__)
-mine = desk()
-loaded = pick_and_open_graph(mine)
+tab = open_page(__file__)
+pick_graph(tab)
+plan = EvaluationPlan(tab.view, tab.draw.train.load, open_graph(tab))
+if tab.view.run.method.scores_hyperedges:
+    notice("These experiments are for graphs. A hypergraph has the Contrast panel beside its map.")
+    st.stop()
+
+results = EvaluationResults(tab, plan)
 with st.sidebar:
-    evaluation = evaluation_form(mine, loaded)
-    view = EvaluationView(evaluation, mine)
-    st.button(
-        "Cancel" if view.busy else "Evaluate",
-        type="secondary" if view.busy else "primary",
-        disabled=view.finished or (evaluation.running and not view.busy),
-        on_click=setattr,
-        args=[evaluation, "running", not view.busy],
-    )
-    protocol_controls(evaluation, mine)
+    methods_form(tab, plan)
+    results.batch.button("Evaluate", "Cancel")
+    protocol_form(tab)
 
-if evaluation.jobs:
-    view.show()
+if results.batch.jobs or tab.view.evaluation.stopped == plan.key:
+    results.show()
 else:
     notice("Tick the methods to compare on the left, and press Evaluate.")

@@ -2,23 +2,36 @@
 
 import streamlit as st
 
-from sdne_ui.desk import desk
-from sdne_ui.server import hold
-from sdne_ui.shell import require_app
-from sdne_ui.text import notice
-from sdne_ui.views.colours import ColourChoice
-from sdne_ui.views.sidebar import pick_and_open_graph
-from sdne_ui.views.sweep_form import sweep_form
-from sdne_ui.views.sweeping import SweepView
+from sdne_core.errors import InputError
+from sdne_ui.components.text import caption, notice
+from sdne_ui.shell.batch import BatchJobs
+from sdne_ui.shell.graph_picker import open_graph, pick_graph
+from sdne_ui.shell.navigation import open_page
+from sdne_ui.state.plans import SweepPlan
+from sdne_ui.sweep.form import axes_form, search_form
+from sdne_ui.sweep.results import SweepResults
 
-require_app(__file__)
-mine = desk()
-loaded = pick_and_open_graph(mine)
+tab = open_page(__file__)
+pick_graph(tab)
+plan = SweepPlan(tab.view, tab.draw.train.load, open_graph(tab))
 with st.sidebar:
-    plan = sweep_form(mine, loaded)
+    axes_form(tab, plan)
+try:
+    batch = BatchJobs(tab, "sweep", plan, plan.requests)
+except InputError as error:
+    tab.hold("sweep", {})
+    notice(error, "error")
+    st.stop()
 
-if plan:
-    SweepView(plan, loaded, ColourChoice(mine, loaded)).show()
+with st.sidebar:
+    method = tab.view.run.method.title
+    caption(
+        f"{len(plan.requests)} runs of {method}, {plan.cost}. The other settings are Explore's."
+    )
+    batch.button("Go on" if tab.view.sweep.stopped == plan.key else "Run sweep", "Stop")
+    search_form(tab, plan)
+
+if batch.jobs:
+    SweepResults(tab, plan, batch).show()
 else:
-    hold("sweep", {})
     notice("Choose what to vary on the left, and press Run sweep. Maps fill in as runs finish.")

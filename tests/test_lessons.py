@@ -10,7 +10,7 @@ from sdne_core.datasets import DATASETS
 from sdne_core.evaluation.quick import quick_scores
 from sdne_core.models.training import train
 from sdne_core.settings.sdne import SDNESettings
-from sdne_ui.lessons import LESSONS
+from sdne_ui.learn.lessons import LESSONS
 
 
 class Outcome:
@@ -92,7 +92,7 @@ def test_how_maps_and_kl_mislead():
 
 def test_why_hyperedges_need_a_non_linear_score():
     linear, bent = Outcome(6), Outcome(6, similarity="non-linear")
-    assert abs(linear["held-out AUC"] - 0.5) < 0.05 and bent["held-out AUC"] > 0.85
+    assert abs(linear["hyperedge_auc"] - 0.5) < 0.05 and bent["hyperedge_auc"] > 0.85
     graph = linear.graph
     thirds = np.arange(*graph.offsets[2:])
     rankings = [

@@ -4,14 +4,15 @@ import re
 from dataclasses import replace
 from types import SimpleNamespace
 
+import networkx as nx
 import psutil
 import pytest
 
 from sdne_core import InputError
+from sdne_core.evaluation.suite import evaluate
 from sdne_core.settings.cost import check_map_memory, check_memory
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SDNESettings
-from sdne_ui import visitor
 
 
 @pytest.fixture
@@ -40,11 +41,6 @@ def test_the_setting_that_a_refused_map_suggests_would_fit(laptop, projection, n
     check_map_memory(replace(settings, projection="pca"), 700_000)
 
 
-def test_a_visitor_cannot_fill_the_disk_and_loses_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(visitor, "MOST_UPLOADED_BYTES", 25)
-    ada, bo = (visitor.Visitor(token, tmp_path) for token in ("ada", "bo"))
-    kept = [ada.keep_file("edges.csv", letter * 10) for letter in (b"a", b"b", b"a")]
-    with pytest.raises(InputError, match="most that one visitor may keep"):
-        ada.keep_file("more.csv", b"c" * 10)
-    assert [path.read_bytes()[:1] for path in kept] == [b"a", b"b", b"a"]
-    assert bo.keep_file("more.csv", b"c" * 10).exists()
+def test_an_evaluation_checks_the_memory_too(laptop):
+    records = evaluate(nx.path_graph(100_000), SDNESettings(dimension=4096))
+    assert "would fit" in next(records).reason

@@ -1,6 +1,6 @@
 import pytest
 
-from sdne_ui.live import Turns
+from sdne_ui.shell.live import Turns
 
 
 def test_one_tab_never_waits_and_a_class_takes_turns():

@@ -24,7 +24,7 @@ def launch(
         command += [f"--server.allowedHosts={host}" for host in (serve_as, "localhost")]
     for variable, path in ((FILE_VARIABLE, file), (NODES_VARIABLE, nodes)):
         if path:
-            os.environ[variable] = str(path.resolve())
+            os.environ[variable] = str(path)
     if os.name == "posix":
         os.execv(sys.executable, command)
     sys.exit(subprocess.call(command))

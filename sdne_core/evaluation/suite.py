@@ -14,6 +14,7 @@ from sdne_core.models.base import Embedder
 from sdne_core.models.steps import TRAINING
 from sdne_core.models.training import training_steps
 from sdne_core.settings.base import ModelSettings, NetworkSettings
+from sdne_core.settings.cost import check_memory
 from sdne_core.settings.evaluation import TASKS, EvaluationSettings, Part
 from sdne_core.settings.methods import UNTRAINED
 
@@ -66,6 +67,12 @@ class _Evaluation:
 
     def run(self, parts: list[Part]) -> Iterator[Record]:
         self._parts = len(parts)
+        try:
+            check_memory(self._model_settings, self._graph.n_nodes, self._graph.n_edges)
+        except InputError as error:
+            refused = dict.fromkeys(task for part in parts for task in part.tasks)
+            yield from (Skipped(self._label, task, str(error)) for task in refused)
+            parts = []
         for self._part, (tasks, hidden) in enumerate(parts):
             try:
                 if hidden is None:

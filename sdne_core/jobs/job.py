@@ -28,7 +28,7 @@ class Lane(IntEnum):
 
 @dataclass(eq=False)
 class Job:
-    """Safe to read from any thread: `events` is only appended to or replaced, and `state` is set last."""
+    """Safe to read from any thread: `events` grows or is replaced, and `state` is set last."""
 
     request: Request
     lane: Lane

@@ -68,6 +68,7 @@ class PreviewFile(Request):
 
     path: Path
     reading: ReadSettings
+    version: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

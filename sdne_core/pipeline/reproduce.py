@@ -76,6 +76,7 @@ def python_lines(
     seed = {"random_state": settings.random_state}
     drawing = _changed(map_settings.relevant()) | seed
     projection = drawing.pop("projection", map_settings.projection)
+    arguments = _call("", projection, **drawing)[1:-1]
     return "\n".join(
         [
             f"from sdne_core import {', '.join(sorted([*names, loader]))}",
@@ -83,7 +84,7 @@ def python_lines(
             "",
             f"graph = {graph}",
             f"model = {_call(estimator, **(_changed(settings) | seed))}.fit(graph)",
-            f"layout = project(model.embedding_, {_call('', projection, **drawing)[1:-1]}, graph=graph)",
+            f"layout = project(model.embedding_, {arguments}, graph=graph)",
         ]
     )
 

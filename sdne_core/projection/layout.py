@@ -38,21 +38,3 @@ class Layout:
     def scores(self) -> dict[str, float]:
         accuracy = {} if self.accuracy is None else {"accuracy": self.accuracy}
         return {"kl": self.kl, "preservation": self.preservation, **accuracy}
-
-
-def align(
-    coords: np.ndarray, reference: np.ndarray | None, sample: np.ndarray | None = None
-) -> np.ndarray:
-    """`coords` centred, and turned or mirrored to lie nearest to `reference`. For display only.
-
-    Either map may hold just the rows in `sample`.
-    """
-    centred = coords - coords.mean(axis=0)
-    if reference is None:
-        return centred
-    ours, theirs = (
-        points[sample] if len(points) > min(len(coords), len(reference)) else points
-        for points in (centred, reference - reference.mean(axis=0))
-    )
-    left, _, right = np.linalg.svd(ours.T @ theirs)
-    return centred @ (left @ right)

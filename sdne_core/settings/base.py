@@ -157,6 +157,10 @@ class ModelSettings(Settings):
             shared["dimension"] = max(dimension, spec.low) if dimension else spec.default
         return replace(self, **shared)
 
+    def before_training(self) -> "ModelSettings | None":
+        """The same run with no training, for a method whose start is worth scoring."""
+        return None
+
     def latest(self, name: str) -> Any:
         """A setting's value at the end of training."""
         return getattr(self, name)

@@ -9,7 +9,11 @@ from sdne_core.settings.declaration import GraphKind, Method
 from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.sdne import SDNESettings
 
-_DECLARED: list[type[ModelSettings]] = [SDNESettings, DHNESettings, *BaselineSettings.__subclasses__()]
+_DECLARED: list[type[ModelSettings]] = [
+    SDNESettings,
+    DHNESettings,
+    *BaselineSettings.__subclasses__(),
+]
 METHODS = {settings.method.name: settings.method for settings in _DECLARED}
 BASELINES = tuple(name for name, method in METHODS.items() if method.is_baseline)
 # SDNE before any training, which shows how much of a score training earned.

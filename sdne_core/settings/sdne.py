@@ -205,6 +205,9 @@ class SDNESettings(NetworkSettings):
         )
         return own == other and epoch <= self.last_epoch
 
+    def before_training(self) -> "SDNESettings":
+        return self.untrained()
+
     def latest(self, name: str) -> Any:
         return getattr(self.stages[-1] if name in SLIDERS else self, name)
 

@@ -74,13 +74,15 @@ def pack(values: Any, dtype: Any) -> str:
 
 def pack_coords(coords: np.ndarray) -> str:
     """16 bits an axis, with the longer axis spanning the whole range."""
+    coords = coords.astype(np.float32, copy=False)
     low, high = coords.min(axis=0), coords.max(axis=0)
     half = float((high - low).max()) / 2 or 1.0
     return pack((coords - (low + high) / 2) * (32000 / half), np.int16)
 
 
-def remember(cookie: str, token: str) -> None:
-    _mount("cookie", "cookie", cookie=cookie, token=token)
+def page(**data: Any) -> None:
+    """See static/page.js."""
+    _mount("page", "page setup", **data)
 
 
 def deposit(slot: str, name: str, content: dict[str, Any]) -> None:
@@ -102,7 +104,7 @@ def chart(
 
 
 def transport(key: str, on_event: Callable[[Any], None], **data: Any) -> None:
-    """Events are {"do": "play" | "pause" | "restart"} and {"do": "seek", "to": position}."""
+    """Events are {"do": "play" | "pause" | "restart" | "further"} and {"do": "seek", "to": n}."""
     _mount("transport", key, on_event, **data)
 
 

@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 from sdne_core import SDNE, InputError, Run, load_dataset, load_run, project, save_run
+from sdne_core.models.baselines.eigenmaps import Eigenmaps
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ROUNDS = int(os.environ.get("SDNE_FUZZ_ROUNDS", 150))
@@ -30,7 +31,7 @@ def run():
         graph, nodes=nodes, node_ids=[f"=é {n:03}" for n in range(34)], notes=["A note."]
     )
     model = SDNE(layers=(6, 3), epochs=5).fit(graph)
-    return Run.of(model, layout=project(model.embedding_, labels=graph.labels), scores={"map": 0.5})
+    return Run.of(model, layout=project(model.embedding_, labels=graph.labels), scores={"decoder_map": 0.5})
 
 
 @pytest.fixture
@@ -145,3 +146,10 @@ def test_an_edited_manifest_gives_a_usable_run_or_an_error(path):
         except InputError:
             continue
     assert 0 < opened < ROUNDS
+
+
+def test_the_older_name_of_a_score_says_what_ranked_it(run, tmp_path):
+    baseline = Run.of(Eigenmaps().fit(run.graph))
+    for saved, name in ((run, "decoder_map"), (baseline, "cosine_map")):
+        save_run(replace(saved, scores={"map": 0.5}), tmp_path / "old.sdne")
+        assert load_run(tmp_path / "old.sdne").scores == {name: 0.5}

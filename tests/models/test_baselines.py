@@ -207,7 +207,7 @@ def test_eigenmaps_solves_the_generalised_problem(graph, zeros):
 
 def test_common_neighbours_counts_and_its_embedding_matches_them():
     graph = nx.karate_club_graph()
-    model = CommonNeighbours().fit(graph)
+    model = CommonNeighbours(dimension=34).fit(graph)
     counts = [[len(set(graph[one]) & set(graph[other])) for other in graph] for one in graph]
     assert model.link_scores(range(34)).tolist() == counts
     np.testing.assert_allclose(model.embedding_ @ model.embedding_.T, counts, atol=1e-3)

@@ -68,7 +68,8 @@ export class NodeMap {
       this.packedRegion = data.region;
       this.region = data.region && new Set(unpack(data.region, Uint32Array));
     }
-    if (data.coords && data.coords !== this.packed) this.moveTo(data.coords);
+    if (!data.coords) this.packed = this.target = null;
+    else if (data.coords !== this.packed) this.moveTo(data.coords);
     this.redraw();
   }
 

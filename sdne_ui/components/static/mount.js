@@ -2,6 +2,7 @@
 import { deposit } from "./assets.js";
 import { Chart } from "./chart.js";
 import { NodeMap } from "./map.js";
+import { setUpPage } from "./page.js";
 import { Sheet } from "./sheet.js";
 import { Transport } from "./transport.js";
 
@@ -13,10 +14,7 @@ export function mount({ data, parentElement, setTriggerValue }) {
   if (data.stamp < stamps.get(parentElement)) return;
   stamps.set(parentElement, data.stamp);
   if (data.view === "deposit") return deposit(data.slot, data.name, data.content);
-  if (data.view === "cookie") {
-    document.cookie = `${data.cookie}=${data.token}; path=/; max-age=604800; samesite=strict`;
-    return;
-  }
+  if (data.view === "page") return setUpPage(data);
   if (!views.has(parentElement)) views.set(parentElement, new VIEWS[data.view](parentElement));
   const view = views.get(parentElement);
   view.emit = (event) => setTriggerValue("event", event);

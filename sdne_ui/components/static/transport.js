@@ -1,4 +1,5 @@
-// Play, pause, step, restart and the timeline. Data: `position`, `last`, `playing`, `finished`, `status`.
+// Play, pause, step, restart and the timeline. Data: `position`, `last`, `playing`, `finished`,
+// `further` (whether it can train further) and `status`.
 import { element, iconButton } from "./dom.js";
 
 const PLAY = "M8 5v14l11-7z";
@@ -19,6 +20,9 @@ export class Transport {
     Object.assign(this.timeline, { type: "range", min: 0, ariaLabel: "Timeline" });
     this.timeline.oninput = () => this.seek(this.timeline.valueAsNumber);
     this.status = element("span", "transport-status", this.root);
+    this.further = element("button", "text-button", this.root, "Train further");
+    this.further.title = "Go on from the last epoch, with the weights as they are";
+    this.further.onclick = () => this.send({ do: "further" });
   }
 
   destroy() {
@@ -41,6 +45,7 @@ export class Transport {
     if (!this.sought || performance.now() - this.sought > 600) this.position = data.position;
     this.timeline.max = data.last;
     this.timeline.value = this.position;
+    this.further.hidden = !data.further;
     this.step.disabled = data.finished;
     if (data.finished) this.toggle.set("Replay", PLAY);
     else if (data.playing) this.toggle.set("Pause", PAUSE);

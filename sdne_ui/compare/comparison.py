@@ -1,0 +1,156 @@
+"""Runs side by side: aligned maps with one selection, their curves, and what changed most."""
+
+from collections.abc import Hashable
+from functools import lru_cache, partial
+
+import numpy as np
+import streamlit as st
+
+from sdne_core.evaluation.scores import SCORES, shared_scores
+from sdne_core.jobs.job import Lane
+from sdne_core.jobs.requests import Changes, Loaded, Request
+from sdne_core.models.steps import TRAINING
+from sdne_core.projection.layout import Layout
+from sdne_core.projection.orientation import align
+from sdne_ui.compare.history import compared_runs, describe
+from sdne_ui.components.mount import chart, node_map, pack_coords
+from sdne_ui.components.plots import Line, line_chart
+from sdne_ui.components.text import caption, heading, listing
+from sdne_ui.explore import picking
+from sdne_ui.explore.colours import ColourChoice
+from sdne_ui.explore.downloads import exporter
+from sdne_ui.explore.panels import show_region
+from sdne_ui.scenery import send_scenery
+from sdne_ui.shell.live import live, show_failure, waiting_text
+from sdne_ui.shell.navigation import explore
+from sdne_ui.state.tab import TabState
+
+_SCORES = ("hidden_link_map", "hyperedge_auc", "decoder_map", "cosine_map", "f1", "kl", "accuracy")
+_MOST_CHANGED = 10
+
+
+class Comparison:
+    def __init__(self, tab: TabState, loaded: Loaded, colours: ColourChoice) -> None:
+        self._tab, self._loaded, self._colours = tab, loaded, colours
+        self._choices = compared_runs(tab.view)
+        self._runs = [tab.results(choice, loaded) for choice in self._choices]
+        names = [past and past.name for past in map(tab.visitor.history.get, self._choices)]
+        self._titles = [name or f"Run {number}" for number, name in enumerate(names, 1)]
+        methods = [choice.method for choice in self._choices]
+        self._scores = shared_scores(_SCORES, methods, bool(loaded.graph.labels))
+        first, *others = self._runs
+        self._changes = [Changes(first.draw, run.draw) for run in others]
+
+    def show(self) -> None:
+        links = self._tab.view.display.links
+        self._scenery = send_scenery("compare", self._loaded, self._colours.colouring(), links)
+        live(self._draw, self._poll, 0.25)
+
+    def _poll(self) -> Hashable:
+        wanted: dict[Request, Lane | None] = {}
+        for run in self._runs:
+            wanted |= run.lanes()
+        # Its lane passes to the maps that it needs, so it must be no more urgent than any of them.
+        slowest = max(filter(None, wanted.values()))
+        wanted |= dict.fromkeys(self._changes, max(slowest, Lane.EXTRA))
+        self._jobs = jobs = self._tab.hold("comparison", wanted)
+        for choice, run in zip(self._choices, self._runs, strict=True):
+            if run.layout(jobs):
+                self._tab.visitor.remember(choice, run.scores(jobs))
+        pending = self._colours.pending
+        return (pending or any(job.active for job in jobs.values())) and (pending,)
+
+    def _draw(self) -> None:
+        for number, column in enumerate(st.container(key="compared").columns(len(self._runs))):
+            with column:
+                self._one(number)
+        if len(rows := picking.region_rows(self._tab.view.selection, self._loaded)):
+            with st.expander("The nodes in the lasso"):
+                show_region(self._loaded, rows)
+        self._curves()
+        self._most_changed()
+
+    def _one(self, number: int) -> None:
+        tab, run, choice = self._tab, self._runs[number], self._choices[number]
+        job, first = self._jobs[run.draw], self._runs[0].layout(self._jobs)
+        coords = _aligned(job.result, first) if job.done else None
+        if job.active and (frames := job.events[-1:]):
+            coords = pack_coords(frames[0].coords)
+        heading(self._titles[number], describe(choice), one_line=True)
+        node_map(
+            f"compared {number}",
+            f"min(100vh - 330px, {'30vw + 60px' if len(self._runs) > 2 else '100vw'})",
+            partial(picking.pick, tab, self._loaded),
+            coords=coords,
+            **vars(self._scenery),
+            **picking.marks(tab.view.selection, self._loaded),
+        )
+        if job.error:
+            show_failure(job, f"compared {number}")
+        elif job.done:
+            scores = run.scores(self._jobs)
+            texts = {key: f"{scores[key]:.3f}" if key in scores else "–" for key in self._scores}
+            caption(" · ".join(f"{SCORES[key].title} {text}" for key, text in texts.items()))
+        else:
+            trained = self._jobs[run.train]
+            step = trained.events[-1].step if trained.events and trained.active else None
+            doing = f"Fitting: {step.epoch} of {step.epochs}" if step else "Drawing the map…"
+            caption(waiting_text(job, doing))
+        with st.container(horizontal=True):
+            if st.button("Restore", key=f"restore {number}", help="Open this run in Explore."):
+                explore(tab.view.comparing(*self._choices).with_run(choice))
+            save, name = exporter(tab, run, "run.sdne"), f"run-{number + 1}.sdne"
+            st.download_button("Save", save, name, key=f"save {number}", on_click="ignore")
+
+    def _curves(self) -> None:
+        """Of the first method that has a loss. Other methods' terms measure other things."""
+        method = next((choice.method for choice in self._choices if choice.method.terms), None)
+        if method is None:
+            return
+        for column, term in zip(st.columns(len(method.terms)), method.terms, strict=True):
+            lines = []
+            for number, run in enumerate(self._runs):
+                steps = [moment.step for moment in self._jobs[run.train].events]
+                steps = [s for s in steps if s.phase == TRAINING and term.name in s.losses]
+                if run.train.settings.method is method:
+                    x, y = [s.epoch for s in steps], [s.losses[term.name] for s in steps]
+                    lines.append(Line(self._titles[number], x, y, number))
+            with column:
+                figure = line_chart(lines, "Epoch", f"{term.name}, unweighted")
+                chart(f"overlaid {term.name}", figure, "250px")
+
+    def _most_changed(self) -> None:
+        if not self._changes:
+            return
+        heading(
+            "Whose neighbourhood changed most",
+            f"the share of a node's 10 nearest that differ from {self._titles[0]}",
+        )
+        for number, column in enumerate(st.columns(len(self._changes)), 1):
+            job = self._jobs[self._changes[number - 1]]
+            with column:
+                if job.done:
+                    self._changed(number, job.result)
+                else:
+                    caption(str(job.error or waiting_text(job, "Waiting for both maps…")))
+
+    def _changed(self, number: int, changed: np.ndarray) -> None:
+        rows = np.lexsort((-self._loaded.graph.degrees, -changed))
+        top = rows[:_MOST_CHANGED]
+        names = [picking.label_of(self._loaded, row) for row in top]
+        title = f"{self._titles[number]}: {changed.mean():.0%} on average"
+        st.html(
+            listing(title, names, [f"{share:.0%}" for share in changed[top]], bars=changed[top])
+        )
+        marked = {"lasso": rows[: max(_MOST_CHANGED, len(rows) // 20)]}
+        st.button(
+            "Mark the most changed on the maps",
+            key=f"mark {number}",
+            on_click=picking.pick,
+            args=[self._tab, self._loaded, marked],
+        )
+
+
+@lru_cache(8)
+def _aligned(layout: Layout, first: Layout | None) -> str:
+    return pack_coords(align(layout.coords, first.coords) if first else layout.coords)

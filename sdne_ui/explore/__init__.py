@@ -1,0 +1,1 @@
+"""The Explore and Hypergraphs pages. Other pages borrow their colours and their selection."""

@@ -1,0 +1,97 @@
+"""Redrawing part of a page while its jobs run, and saying what they are doing."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+
+import streamlit as st
+
+from sdne_core.jobs.job import Job
+from sdne_core.jobs.requests import Downloading
+from sdne_ui.components.text import notice
+from sdne_ui.shell.navigation import write_address
+from sdne_ui.shell.session import pool
+
+
+class Turns:
+    """Spaces out the frames of all tabs together.
+
+    A class's frames at full rate would starve the thread that sends them. While a frame waits,
+    its tab's further ticks merge into one, so everybody gets fewer frames and nobody gets none.
+    """
+
+    def __init__(self, frames_a_second: float) -> None:
+        self._gap, self._next, self._lock = 1 / frames_a_second, 0.0, threading.Lock()
+
+    def wait(self, now: float) -> float:
+        """Takes the next turn, and gives the seconds until it."""
+        with self._lock:
+            turn = max(now, self._next)
+            self._next = turn + self._gap
+        return turn - now
+
+
+_turns = Turns(20)
+
+
+def live(draw: Callable[[], None], poll: Callable[[], Hashable], every: float = 0.1) -> None:
+    """Call `poll` and then `draw`, again and again for as long as `poll` gives something true.
+
+    When what it gives changes, the whole page runs again. That starts and stops the browser's
+    timer, and brings whatever stands outside `draw` up to date.
+    """
+    waiting_for, fresh = poll(), [True]
+
+    @st.fragment(run_every=every if waiting_for else None)
+    def frame() -> None:
+        if not (fresh and fresh.pop()):
+            write_address()
+            time.sleep(_turns.wait(time.monotonic()))
+            if poll() != waiting_for:
+                st.rerun()
+        draw()
+
+    frame()
+
+
+def waiting_text(job: Job | None, doing: str) -> str:
+    """What the job is `doing`, or else what it waits for."""
+    while job and job.needs_unfinished:
+        job = next((need for need in job.needs if not need.done), None)
+    if job and job.state == "queued":
+        if not pool().is_warm(job.request.uses_umap):
+            if job.request.uses_umap:
+                return "Preparing UMAP, which takes up to a minute, once…"
+            return "Starting the engine…"
+        if job.age > 0.5:
+            return "Queued: waiting for a free worker…"
+    return doing
+
+
+def show_failure(job: Job, key: str) -> None:
+    notice(job.error, "error")
+    if st.button("Try again", key=f"retry {key}"):
+        pool().forget_failures()
+        st.rerun()
+
+
+def wait_for(job: Job, doing: str) -> bool:
+    """Whether the job is done. Until then, show its progress or its error."""
+    if job.done:
+        return True
+
+    def draw() -> None:
+        if job.error:
+            show_failure(job, doing)
+        elif job.done:
+            st.rerun()
+        elif job.events and isinstance(event := job.events[-1], Downloading):
+            text = f"Downloading: {event.done / 1e6:.1f} of {event.total / 1e6:.1f} MB"
+            st.progress(min(1.0, event.done / max(event.total, 1)), text)
+        else:
+            st.html(
+                f'<div class="waiting"><i></i><i></i><i></i><p>{waiting_text(job, doing)}</p></div>'
+            )
+
+    live(draw, lambda: job.active)
+    return False

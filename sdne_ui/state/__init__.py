@@ -1,0 +1,1 @@
+"""What a tab shows and what a visitor keeps: plain Python, with no Streamlit."""

@@ -1,0 +1,126 @@
+"""One browser tab: its view, the actions that change it, and the run that it follows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Literal
+
+from sdne_core.errors import InputError
+from sdne_core.jobs.requests import Draw, Loaded
+from sdne_core.settings.base import NetworkSettings
+from sdne_core.settings.declaration import GraphKind
+from sdne_core.settings.reading import ReadSettings
+from sdne_ui.state.address import Address, Parameters
+from sdne_ui.state.choices import DataChoice
+from sdne_ui.state.results import Results
+from sdne_ui.state.tracker import Hold, RunTracker, Snapshot
+from sdne_ui.state.view import OPENING, Part, RunChoice, View
+from sdne_ui.state.visitor import OPENED, Visitor
+
+
+class TabState:
+    """`problems` say what in the address or a control could not be used, until the next change.
+
+    Playback is not part of the view: it is the tracker's, and `keep_training` is this tab's own.
+    """
+
+    view: View
+    address: Address
+
+    def __init__(self, visitor: Visitor, hold: Hold) -> None:
+        self.visitor, self.hold, self.tracker = visitor, hold, RunTracker(hold)
+        self.problems: list[str] = []
+        self.keep_training = False
+
+    def usual_address(self, kind: GraphKind = "graph") -> Address:
+        """It opens on the file that the server was started with, or else on a dataset."""
+        opened = self.visitor.graphs.get(OPENED)
+        run = RunChoice.of_dataset(OPENING[kind])
+        if opened and kind in ("graph", opened.source.kind):
+            run = opened.opening
+        opening = View(run=run, data=opened.files if opened else DataChoice())
+        return Address(opening, self.visitor.find_graph)
+
+    def visit(self, address: Address, parameters: Parameters) -> None:
+        """Show what this address holds, whatever was on show before."""
+        self.address, self.view = address, address.read(parameters)
+        self.problems = [*filter(None, [self.visitor.opening_problem]), *address.problems]
+
+    @property
+    def draw(self) -> Draw:
+        return self.visitor.request(self.view.run)
+
+    def results(self, run: RunChoice, loaded: Loaded) -> Results:
+        return Results(self.visitor.request(run), loaded)
+
+    def tracked(self, loaded: Loaded) -> tuple[Results, Results | None, Results | None]:
+        """The run on show, the previous one, and the first as it is before any training."""
+        view, run = self.view, self.results(self.view.run, loaded)
+        start = view.run.settings.before_training()
+        previous = self.results(view.previous, loaded) if view.previous else None
+        return run, previous, run.with_settings(start) if start else None
+
+    def follow(self, loaded: Loaded) -> Snapshot:
+        return self.tracker.follow(*self.tracked(loaded))
+
+    def do(self, action: Callable[[View], View]) -> None:
+        self.problems = []
+        try:
+            self.view = action(self.view)
+        except InputError as error:
+            self.problems.append(str(error))
+
+    def edit(self, part: Part, **values: Any) -> None:
+        self.do(lambda view: view.edited(part, **values))
+
+    def choose_graph(self, key: str) -> None:
+        own = self.visitor.graphs.get(key)
+        saved = bool(own and own.source.saved_run)
+        self.do(lambda view: view.with_graph(self.visitor.find_graph(key), saved))
+
+    def change_run(self, group: str, name: str, value: Any) -> None:
+        """Set one value of the run's `settings`, `map_settings` or `generator`."""
+        run = self.view.run
+
+        def changed() -> Any:
+            settings = run.settings
+            if group != "settings":
+                return replace(getattr(run, group), **{name: value})
+            if (
+                self.keep_training
+                and isinstance(settings, NetworkSettings)
+                and name in settings.adjustable
+            ):
+                return settings.further(self.tracker.epoch, **{name: value})
+            return settings.restarted(**{name: value})
+
+        self.do(lambda view: view.with_run(replace(run, **{group: changed()})))
+
+    def train_further(self) -> None:
+        settings = self.view.run.settings
+        assert isinstance(settings, NetworkSettings)
+        self.do(lambda view: view.with_settings(settings.further(self.tracker.epoch)))
+
+    def take_file(self, slot: Literal["file", "nodes"], name: str, content: bytes) -> None:
+        """A graph's file starts afresh, or else with the reading that it was last confirmed in."""
+
+        def taken(view: View) -> View:
+            key, data = self.visitor.keep_file(name, content), view.data
+            if slot == "nodes":
+                columns = dict.fromkeys(("id_column", "class_column", "name_column"))
+                return view.edited("data", nodes=key).edited("reading", **columns)
+            if key == data.file:
+                return view
+            if known := self.visitor.latest_reading(key):
+                return replace(view, data=known.files, reading=known.source.reading)
+            # A node table waits for its graph, but never passes from one graph to the next.
+            data = replace(data, file=key, nodes="" if data.file else data.nodes)
+            return replace(view, data=data, reading=ReadSettings())
+
+        self.do(taken)
+
+    def drop_file(self, slot: Literal["file", "nodes"]) -> None:
+        data = self.view.data
+        kept = replace(data, nodes="") if slot == "nodes" else DataChoice(kind=data.kind)
+        self.do(lambda view: replace(view, data=kept, reading=ReadSettings()))
+        for key in {data.file, data.nodes} - {kept.file}:
+            self.visitor.remove_file(key)
