@@ -59,7 +59,7 @@ class Graph(NodeSet):
     def largest_component(self) -> "Graph":
         rows = np.flatnonzero(self.components == np.bincount(self.components).argmax())
         note = f"Kept the largest component: {len(rows):,} of {self.n_nodes:,} nodes."
-        return replace(self.subgraph(rows), notes=[*self.notes, note])
+        return self if len(rows) == self.n_nodes else self.subgraph(rows).noting(note)
 
     def __repr__(self) -> str:
         return f"Graph({self.n_nodes:,} nodes, {self.n_edges:,} edges)"

@@ -1,6 +1,6 @@
 """Hyperedges that each join one node of every type."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from scipy.sparse.csgraph import connected_components
 
 from sdne_core.errors import InputError
 from sdne_core.graph.nodes import NodeSet, cell_text
@@ -75,6 +76,25 @@ class Hypergraph(NodeSet):
     def unique_ids(self) -> list[str]:
         """Ids of the form type:id."""
         return [f"{a}:{b}" for a, b in zip(self.nodes[TYPE_COLUMN], self.node_ids, strict=True)]
+
+    def largest_component(self) -> "Hypergraph":
+        components = connected_components(self.adjacency, directed=False)[1]
+        kept = components == np.bincount(components).argmax()
+        before = np.cumsum([0, *kept])
+
+        def within(rows: np.ndarray) -> np.ndarray:
+            return before[rows[kept[rows].all(axis=1)]]
+
+        note = f"Kept the largest component: {kept.sum():,} of {self.n_nodes:,} nodes."
+        return replace(
+            self,
+            node_ids=[self.node_ids[row] for row in np.flatnonzero(kept)],
+            nodes=self.nodes[kept].reset_index(drop=True),
+            offsets=before[self.offsets],
+            hyperedges=within(self.hyperedges),
+            held_out=None if self.held_out is None else within(self.held_out),
+            notes=[*self.notes, note],
+        )
 
     def __repr__(self) -> str:
         return f"Hypergraph({self.n_nodes:,} nodes, {len(self.hyperedges):,} hyperedges)"

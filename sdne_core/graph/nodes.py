@@ -1,8 +1,8 @@
 """Nodes and their table, which graphs and hypergraphs share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
@@ -38,6 +38,10 @@ class NodeSet:
     @property
     def unique_ids(self) -> list[str]:
         return self.node_ids
+
+    def noting(self, *notes: str, first: bool = False) -> Self:
+        """The same nodes with more notes, after the others or before them."""
+        return replace(self, notes=[*notes, *self.notes] if first else [*self.notes, *notes])
 
     @cached_property
     def labels(self) -> Labels | None:

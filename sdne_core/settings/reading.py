@@ -1,5 +1,6 @@
 """Overrides for how a file is read. Whatever is left unset is found from the file's content."""
 
+import codecs
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from sdne_core.settings.base import Settings, setting
 TABLE_FORMATS = {
     "edges": "an edge list",
     "adjacency-list": "an adjacency list",
+    "edge-index": "a row of sources above a row of targets",
     "matrix": "a matrix",
     "sif": "SIF (source, relation, targets)",
     "hyperedges": "a list of hyperedges",
@@ -22,8 +24,14 @@ FORMATS = {
     "gml": "GML",
     "pajek": "Pajek",
     "json": "JSON",
+    "xgmml": "XGMML",
+    "dot": "Graphviz DOT",
+    "gdf": "GDF",
+    "networkx": "a networkx edge list",
+    "tu": "a TU dataset",
 }
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
+NOTATIONS = ("plain", "lists", "pairs", "tuples", "arrows", "double-colons")
 NONE = "none"
 
 
@@ -34,13 +42,29 @@ def name_or_number(value: Any) -> str:
     return str(value)
 
 
+def name_list(value: Any) -> tuple[str, ...]:
+    """names separated by commas."""
+    parts = value.split(",") if isinstance(value, str) else value
+    return tuple(name_or_number(part).strip() for part in parts)
+
+
 def column_list(value: Any) -> tuple[str, ...]:
     """two or more column names or numbers, separated by commas."""
-    parts = value.split(",") if isinstance(value, str) else value
-    columns = tuple(name_or_number(part).strip() for part in parts)
+    columns = name_list(value)
     if len(columns) < 2 or not all(columns):
         raise ValueError
     return columns
+
+
+def encoding_name(value: Any) -> str:
+    """the name of a text encoding, such as utf-8, cp1252, gbk or shift-jis."""
+    try:
+        "a".encode(value)
+    except LookupError as error:
+        raise ValueError from error
+    if codecs.lookup(value).name.endswith(("escape", "idna", "punycode", "utf-7")):
+        raise ValueError
+    return value.lower()
 
 
 def separator_name(value: Any) -> str:
@@ -55,6 +79,10 @@ def _automatic(label: str, help: str, kind: Any = name_or_number, **limits: Any)
     return setting(None, label, help, kind=kind, unset="auto", **limits)
 
 
+def _count(label: str, help: str, low: int = 0, high: int = 2_000_000) -> Any:
+    return _automatic(label, help, int, low=low, high=high)
+
+
 @dataclass(frozen=True, kw_only=True)
 class ReadSettings(Settings):
     """A column is given by its name, or by its number counted from 1."""
@@ -66,11 +94,47 @@ class ReadSettings(Settings):
     separator: str | None = _automatic(
         "Separator", "tab, semicolon, comma, pipe, space or one punctuation mark.", separator_name
     )
+    encoding: str | None = _automatic(
+        "Encoding", "How the text is stored, such as utf-8, cp1252 or gbk.", encoding_name
+    )
+    notation: str | None = _automatic(
+        "Notation",
+        "plain cells, lists (a: b, c), pairs (a, b), tuples as ids, arrows or double colons.",
+        str,
+        choices=NOTATIONS,
+    )
+    skip_rows: int | None = _count("Rows to skip", "Titles or counts above the table.")
+    skip_last_rows: int | None = _count("Last rows to skip", "Totals or remarks below the table.")
+    damaged_rows: str = setting(
+        "refuse",
+        "Damaged rows",
+        "skip leaves out and counts the rows with too many cells, an open quote or a bad weight.",
+        choices=("refuse", "skip"),
+    )
+    column_names: tuple[str, ...] | None = _automatic(
+        "Column names", "Names for the columns, in order. An empty one stays as it is.", name_list
+    )
+    row_names: bool | None = _automatic(
+        "Row names", "Whether each row starts with its name, as in a matrix or R's tables.", bool
+    )
+    node_count: int | None = _count(
+        "Number of nodes", "How many nodes the ids number. Those that no row names are kept."
+    )
+    link_ends: str | None = _automatic(
+        "Link ends",
+        "Whether the links of a JSON file give their nodes' ids or positions in the list.",
+        str,
+        choices=("ids", "positions"),
+    )
     source: str | None = _automatic("Source column", "The column with one end of each link.")
     target: str | None = _automatic("Target column", "The column with the other end.")
     weight: str | None = _automatic(
         "Weight column", "The column or attribute with each link's strength, or none."
     )
+    split_column: str | None = _automatic(
+        "Split by", "The column or attribute that parts the links into several graphs."
+    )
+    split_value: str | None = _automatic("Part", "Keep the links that have this value there.")
     columns: tuple[str, ...] | None = _automatic(
         "Hyperedge columns", "The columns that make a hyperedge, one per node type.", column_list
     )
@@ -106,17 +170,34 @@ class ReadSettings(Settings):
     node_header: bool | None = _automatic(
         "Node table header", "Whether the node table's first row names its columns.", bool
     )
-    node_sheet: str | None = _automatic("Node table sheet", "The sheet with the node table.")
+    node_sheet: str | None = _automatic(
+        "Node table sheet", "The sheet or packed file with the node table, or none."
+    )
+    node_encoding: str | None = _automatic(
+        "Node table encoding", "How the node table's text is stored.", encoding_name
+    )
+    node_column_names: tuple[str, ...] | None = _automatic(
+        "Node table column names", "Names for the node table's columns, in order.", name_list
+    )
+    node_id_offset: int | None = _count(
+        "Node table id offset", "1 where the table counts from 1 and the graph from 0.", -1, 1
+    )
     node_type: str | None = _automatic(
         "Node table type", "The node type that a hypergraph's node table describes, or all."
     )
     id_column: str | None = _automatic("Id column", "The node table's column of node ids.")
     class_column: str | None = _automatic("Class column", "The column of classes, or none.")
     name_column: str | None = _automatic("Name column", "The column of display names, or none.")
+    feature_columns: tuple[str, ...] | None = _automatic(
+        "Feature columns", "The node attributes to learn from, or all, or none.", name_list
+    )
 
     def __post_init__(self) -> None:
         # By name, since a bare tab or space would pass for an empty value.
         for name, mark in SEPARATORS.items():
             if self.separator == mark:
                 object.__setattr__(self, "separator", name)
+        for name in ("weight", "class_column", "name_column", "node_sheet"):
+            if str(getattr(self, name)).lower() == NONE and getattr(self, name) is not None:
+                object.__setattr__(self, name, NONE)
         super().__post_init__()

@@ -1,7 +1,9 @@
 """Exports give ids back exactly, and never hand a spreadsheet a formula."""
 
+import codecs
 import csv
 import json
+from dataclasses import replace
 from io import BytesIO, StringIO
 from urllib.parse import unquote
 
@@ -15,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sdne_core import Graph, InputError, Run, project, read_graph
-from sdne_core.io import Upload
+from sdne_core.io import Upload, read_vector_file
 from sdne_core.io.exports import write_export
 from sdne_core.settings.sdne import SDNESettings
 
@@ -96,6 +98,33 @@ def test_graphml_reads_back_here_and_in_networkx(node_ids):
     assert {"x", "y", "node_x"} <= theirs.nodes[node_ids[0]].keys()
 
 
+def test_gephi_gets_names_as_labels_and_no_column_as_a_drawing_property():
+    run = run_with(["a", "b", "c"])
+    nodes = pd.DataFrame({"name": ["Al", "Bo", "Cy"], "label": list("ppq"), "X": 7, "Size": 2})
+    graph = replace(run.graph, nodes=nodes, class_column="label", name_column="name")
+    data = exported(replace(run, graph=graph), "graph.graphml")
+    values = nx.read_graphml(BytesIO(data)).nodes["c"]
+    assert values.keys() == {"label", "x", "y", "name", "node_label", "node_X", "node_Size"}
+    assert (values["label"], values["node_label"], values["node_X"]) == ("Cy", "q", 7)
+
+
+def test_excel_is_told_of_utf8_only_where_it_matters():
+    data = exported(run_with(["é", "松", "c"]), "map.csv")
+    assert data.startswith(codecs.BOM_UTF8)
+    assert pd.read_csv(BytesIO(data))["id"].tolist() == ["é", "松", "c"]
+    assert exported(run_with(["a", "b", "c"]), "map.csv").startswith(b"id,")
+
+
+@given(ids)
+def test_exported_vectors_read_back(node_ids):
+    run = run_with(node_ids)
+    for kind in ("embedding.csv", "embedding.npz", "embedding.w2v", "vectors.tsv"):
+        names = Upload("", exported(run, "metadata.tsv")) if kind == "vectors.tsv" else None
+        again = read_vector_file(Upload(kind, exported(run, kind)), names)
+        assert again.ids == node_ids
+        np.testing.assert_array_equal(again.matrix, run.embedding)
+
+
 def test_gensim_opens_the_word2vec_file(tmp_path):
     run = run_with(AWKWARD)
     (tmp_path / "v").write_bytes(exported(run, "embedding.w2v"))
@@ -106,7 +135,8 @@ def test_gensim_opens_the_word2vec_file(tmp_path):
 
 @pytest.mark.parametrize("kind", ["embedding.csv", "map.csv"])
 def test_spreadsheets_get_no_formula(kind):
-    rows = list(csv.reader(StringIO(exported(run_with(AWKWARD), kind).decode(), newline="")))
+    text = exported(run_with(AWKWARD), kind).decode("utf-8-sig")
+    rows = list(csv.reader(StringIO(text, newline="")))
     assert rows[0][0] == "id"
     assert [row[0] for row in rows[1:]] == [
         "'=1+1",

@@ -4,7 +4,6 @@ from io import StringIO
 
 import networkx as nx
 import numpy as np
-import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse as sp
@@ -193,9 +192,7 @@ def test_the_weight_attribute_can_be_chosen():
     assert links(read(data, weight="none")) == expected("a-b")
     shown = preview(upload(data), weight="km")
     assert shown.settings.format == "graphml"
-    assert shown.rows.equals(
-        pd.DataFrame([["a", "b", "7"]], columns=["source", "target", "weight"])
-    )
+    assert shown.rows.to_dict("records") == [{"source": "a", "target": "b", "weight": "7"}]
 
 
 @pytest.mark.parametrize("format", ["graphml", "gexf", "gml", "node-link", "parquet"])

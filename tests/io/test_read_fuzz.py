@@ -14,9 +14,16 @@ import scipy.io
 import scipy.sparse as sp
 
 from sdne_core.errors import InputError
-from sdne_core.io import preview, read_graph, read_hypergraph
-from sdne_core.settings.reading import FORMATS
-from tests.io import test_read_formats, test_read_hypergraphs, test_read_nodes, test_read_tables
+from sdne_core.io import preview, read_graph, read_hypergraph, read_vector_file
+from sdne_core.settings.reading import FORMATS, NOTATIONS
+from tests.io import (
+    test_read_dialects,
+    test_read_features,
+    test_read_formats,
+    test_read_hypergraphs,
+    test_read_nodes,
+    test_read_tables,
+)
 from tests.io.reading import upload, written, zipped
 
 ROUNDS = int(os.environ.get("SDNE_FUZZ_ROUNDS", "30"))
@@ -30,6 +37,13 @@ OVERRIDES = [
     *({name: flag} for name in ("header", "comments", "bipartite") for flag in (True, False)),
     *({name: 2} for name in ("source", "target", "weight", "sheet", "id_column", "class_column")),
     {"columns": "2,1"},
+    {"damaged_rows": "skip"},
+    {"split_column": 3, "split_value": 2},
+    {"column_names": "a,,c"},
+    {"feature_columns": "all"},
+    *({"notation": notation} for notation in NOTATIONS),
+    *({name: 1} for name in ("skip_rows", "skip_last_rows", "row_names", "node_id_offset")),
+    *({"encoding": name} for name in ("utf-16", "gbk")),
     {"largest_component": True},
 ]
 
@@ -54,9 +68,14 @@ def samples():
             test_read_hypergraphs.TAGS,
             test_read_hypergraphs.hif(["axp", "bxq"], user="ab", item="x", tag="pq"),
         ],
+        **{f"dialect {n}": [text] for n, text in test_read_dialects.FILES.items()},
+        "vectors": [
+            file for file in test_read_features.MATRICES.values() if isinstance(file, str | bytes)
+        ],
         "matrix market": [written(scipy.io.mmwrite, m) for m in (matrix, matrix.toarray())],
         "mat": [
-            written(scipy.io.savemat, {"P": {"A": matrix}, "group": np.eye(5, 3), "y": range(5)})
+            written(scipy.io.savemat, {"P": {"A": matrix}, "group": np.eye(5, 3), "y": range(5)}),
+            written(scipy.io.savemat, {"A": matrix, "ids": np.array(list("abcde"), object)}),
         ],
         "npz": [
             *(written(sp.save_npz, matrix.asformat(kind)) for kind in ("csr", "coo", "bsr", "dia")),
@@ -92,6 +111,8 @@ def check(graph):
     assert matrix.nnz and np.isfinite(matrix.data).all() and (matrix.data > 0).all()
     assert not (matrix != matrix.T).nnz and not matrix.diagonal().any()
     assert hasattr(graph, "types") or len(set(graph.node_ids)) == graph.n_nodes
+    arcs = getattr(graph, "arcs", None)
+    assert arcs is None or not (arcs.maximum(arcs.T) != matrix).nnz
     assert graph.labels is None or len(graph.labels.counts) == graph.n_nodes
     "".join([*graph.node_ids, *graph.names, *graph.notes]).encode()
 
@@ -109,12 +130,16 @@ def test_damaged_files(kind):
         with suppress(InputError):
             check(read_graph(file, **settings))
         with suppress(InputError):
-            other = rng.randrange(4)
+            other = rng.randrange(6)
             if other == 0:
                 check(read_hypergraph(file, **settings))
             elif other == 1:
                 check(read_graph(edges, file, **settings))
             elif other == 2:
                 check(read_hypergraph(edges, file, **settings))
+            elif other == 3:
+                check(read_graph(edges, features=file))
+            elif other == 4:
+                assert np.isfinite(read_vector_file(file).matrix).all()
             else:
                 assert preview(file, **settings).sentence

@@ -12,7 +12,9 @@ import scipy.sparse as sp
 from sdne_core.errors import InputError
 from sdne_core.io import read_graph
 from sdne_core.io.readers import limits
-from tests.io.reading import read, workbook, written, zipped
+from sdne_core.io.tables import text
+from tests.io.reading import links, read, workbook, written, zipped
+from tests.io.test_read_dialects import FILES
 
 CHAIN = "".join(f"{node} {node + 1}\n" for node in range(50))
 PADDED = b"a b\n" + b" " * 100_000
@@ -37,7 +39,13 @@ PADDED = b"a b\n" + b" " * 100_000
         ('[["\\ud800", "b"]]', "damaged"),
         (written(np.savez, adj=np.eye(2), name=["\ud800", "b"]), "damaged"),
         ("<!DOCTYPE html><html></html>", "web page"),
-        ("digraph G { a -> b }", "DOT"),
+        ("dl n=3\ndata:\n", "UCINET"),
+        ("{'nodes': [], 'links': []}", "printed Python"),
+        ('var graph = {"nodes": []};', "JavaScript"),
+        ("<network>\n<link from='a' to='b'/>\n</network>", "network"),
+        ('{"name": ["a", "b"], "age": [3, 4]}', 'no "links"'),
+        ('{"a": {"x": 1, "y": 2}, "b": {"x": 3, "y": 1}}', 'no "links"'),
+        ('{"map": {"points": [{"id": 1}], "lines": [{"a": 1}]}}', 'no "links"'),
         ('<?xml version="1.0"?><svg/>', "svg"),
         ('<!DOCTYPE g [<!ENTITY a "b">]><graphml>&a;</graphml>', "entities"),
         ('{"name": "x"}', 'no "links"'),
@@ -92,13 +100,48 @@ def test_counted_limits(monkeypatch, limit):
         "%%MatrixMarket matrix coordinate pattern general\n90000000000 90000000000 1\n1 2\n",
         written(sp.save_npz, sp.coo_array(([1], ([0], [1])), shape=(2**40, 2**40))),
         written(np.savez, train_data=[[0, 2**40, 0]]),
+        written(np.savez, indptr=[0, 1, 1], indices=[2**40]),
+        "graph { {%s} -- {%s} }" % ((" ".join(map(str, range(4000))),) * 2),
         '{"incidences": [' + ",".join(f'{{"edge":1,"node":{n}}}' for n in range(7000)) + "]}",
     ],
-    ids=["pajek", "matrix market", "npz", "triples", "clique"],
+    ids=["pajek", "matrix market", "npz", "triples", "csr", "dot", "clique"],
 )
 def test_a_small_file_cannot_ask_for_a_huge_graph(data):
     with pytest.raises(InputError, match="the limit is"):
         read(data)
+
+
+@pytest.mark.parametrize("format", FILES)
+def test_every_format_keeps_to_the_node_limit(monkeypatch, format):
+    monkeypatch.setattr(limits, "MAX_NODES", 3)
+    with pytest.raises(InputError, match="the limit is 3"):
+        read(FILES[format])
+
+
+def test_one_long_line_is_refused(monkeypatch):
+    with pytest.raises(InputError, match="one line of 500 cells"):
+        read(",".join(map(str, range(500))))
+    monkeypatch.setattr(limits, "MAX_LINE_LENGTH", 1_000)
+    with pytest.raises(InputError, match="characters in one line"):
+        read("ab,cd," * 1_000)
+
+
+@pytest.mark.parametrize("row", ["{},{},{}", '"{}\n.",{},{}', "{} {} {}"])
+def test_a_long_table_is_sniffed_from_a_sample_and_read_whole(monkeypatch, row):
+    rng = np.random.default_rng(0)
+    rows = "\n".join(row.format(a, b, w + 0.5) for a, b, w in rng.integers(90, size=(2_000, 3)))
+    header = row.replace("\n.", "").format("from", "to", "weight")
+    data = f"Our links\n\n{header}\n{rows}\n\nTotal"
+    whole = read(data)
+    monkeypatch.setattr(text, "BLOCK", 3_000)
+    assert (links(read(data)), read(data).notes) == (links(whole), whole.notes)
+
+
+def test_too_many_nodes_are_refused_before_the_end_of_the_file(monkeypatch):
+    monkeypatch.setattr(text, "BLOCK", 3_000)
+    monkeypatch.setattr(limits, "MAX_NODES", 1_000)
+    with pytest.raises(InputError, match=r"at least 1,\d+ nodes"):
+        read("".join(f"{2 * row} {2 * row + 1}\n" for row in range(10_000)))
 
 
 def test_reading_an_edge_list_loads_no_heavy_library():

@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
 
-from sdne_core.io import NotUniform, read_graph, read_hypergraph
+from sdne_core.errors import InputError
+from sdne_core.io import FixableInput, NotUniform, read_graph, read_hypergraph
 
 
 def test_every_real_file_gives_its_counts_with_no_options(shared):
@@ -47,3 +48,28 @@ def test_real_hypergraphs(shared):
     assert read_hypergraph(shared / "datasets/movielens-train.npz").hyperedges.shape == (38365, 3)
     with pytest.raises(NotUniform, match="402 hyperedges have 1 to 9 nodes"):
         read_hypergraph(shared / "input-files/lesmis.hif.json")
+
+
+def test_every_reported_input_is_read_right_or_offers_the_right_reading(shared):
+    folder = shared / "reported-inputs"
+    for row in pd.read_csv(folder / "MANIFEST.tsv", sep="\t").itertuples():
+        path = folder / row.file
+        nodes = next(folder.glob(f"{path.stem}-nodes.*"), None)
+        try:
+            graphs = [read_graph(path, nodes, bipartite="bipartite" in row.outcome or None)]
+        except FixableInput as error:
+            assert " or " in row.outcome, row.file
+            graphs = [read_graph(path, nodes, **answer) for answer in error.readings.values()]
+        except InputError:
+            assert "refused" in row.outcome, row.file
+            continue
+        assert (row.nodes, row.edges) in [(g.n_nodes, g.n_edges) for g in graphs], row.file
+
+
+def test_raw_openflights_needs_no_answer(shared):
+    files = (shared / f"benchmark-data/openflights-{name}.dat" for name in ("routes", "airports"))
+    graph = read_graph(*files)
+    row = graph.node_ids.index("KEF")
+    assert (graph.n_nodes, graph.n_edges, graph.adjacency.max()) == (3425, 19256, 1)
+    assert graph.names[row].startswith("Keflavik")
+    assert graph.nodes[graph.class_column][row] == "Iceland"

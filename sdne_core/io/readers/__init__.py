@@ -1,1 +1,1 @@
-"""Readers: a file becomes a Table or Links, and then a Graph or a Hypergraph."""
+"""What all readers share: bytes and text, limits, names, numbers, links and errors."""

@@ -3,6 +3,7 @@
 from sdne_core.errors import InputError
 
 MAX_FILE_BYTES = 300_000_000
+MAX_LINE_LENGTH = 20_000_000
 MAX_NODES = 2_000_000
 MAX_EDGES = 10_000_000
 MAX_CELLS = 50_000_000
@@ -19,23 +20,23 @@ def check_bytes(count: int) -> None:
 
 
 def check_nodes(count: int) -> None:
-    _check(count, MAX_NODES, "nodes")
+    check(count, MAX_NODES, "nodes")
 
 
 def check_edges(count: int) -> None:
-    _check(count, MAX_EDGES, "links or rows")
+    check(count, MAX_EDGES, "links or rows")
 
 
 def check_cells(count: int) -> None:
-    _check(count, MAX_CELLS, "cells")
+    check(count, MAX_CELLS, "cells")
 
 
 def check_attributes(count: int, n_nodes: int) -> None:
-    _check(count, MAX_ATTRIBUTES, "node attributes")
+    check(count, MAX_ATTRIBUTES, "node attributes")
     check_cells(count * n_nodes)
 
 
-def _check(count: int, limit: int, things: str) -> None:
+def check(count: int, limit: int, things: str) -> None:
     if count > limit:
         raise InputError(
             f"The file has at least {count:,} {things}, and the limit is {limit:,}. "

@@ -1,17 +1,18 @@
 """Numbers as people write them, with a decimal point or a decimal comma."""
 
-from collections.abc import Callable
+import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from sdne_core.errors import InputError
-from sdne_core.io.readers.problems import AmbiguousInput
+from sdne_core.io.readers.problems import UNWEIGHTED, AmbiguousInput, FixableInput, Readings
 
+UNCALCULATED = "=(formula never calculated)"
 MISSING = r"(?i)(|n/?a|nan|null|none|#n/a|<na>|\\n|[-–—.?])"
 LOOKS_NUMERIC = (
     "(?i)[-+−]?[$€£]?([0-9][0-9.,'’\u00a0\u202f]*( [0-9]{3}[.,0-9]*)*|[.,][0-9]+)"
-    "(e[-+]?[0-9]+)?[ \u00a0]?[%$€£]?"
+    "(e[-+]?[0-9]+)?[ \u00a0]?[%$€£]?|" + re.escape(UNCALCULATED)
 )
 _DECORATION = "[ '’\u00a0\u202f$€£%]"
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
@@ -30,6 +31,12 @@ def parse_numbers(cells: pd.Series, decimal: str | None = None) -> tuple[np.ndar
 
     One decimal mark holds for all cells: the one given, or the one that reads more of them.
     """
+    with suppress(ValueError):  # Plain numbers, as most are.
+        values = (
+            cells.where(cells != "").astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
+        )
+        if decimal != "comma" and not np.isinf(values).any():
+            return values, np.zeros(len(cells), bool)
     bare = cells.str.replace(_DECORATION, "", regex=True).str.replace("−", "-")
     numeric = matches(cells, LOOKS_NUMERIC)
     values = _values(bare, numeric, decimal or "point")
@@ -50,16 +57,11 @@ def parse_numbers(cells: pd.Series, decimal: str | None = None) -> tuple[np.ndar
     return values, np.isnan(values) & ~matches(cells, MISSING)
 
 
-def parse_weights(cells: pd.Series, decimal: str | None, place: Callable[[int], str]) -> np.ndarray:
-    """Weights, NaN where missing. `place` says where the cell at a position stands in the file."""
-    values, unreadable = parse_numbers(cells, decimal)
-    if unreadable.any():
-        at = int(unreadable.argmax())
-        raise InputError(
-            f"{place(at)}: the weight {cells.iloc[at]!r:.40} is not a finite number written like "
-            "the others. Correct it, choose another weight column, or set weight=none."
-        )
-    return values
+def bad_weight(place: str, cell: str, remedies: Readings) -> FixableInput:
+    fault = f"{cell!r:.40} is not a finite number written like the others. Correct it."
+    if cell == UNCALCULATED:
+        fault = "is a formula with no saved result. Open the workbook in Excel and save it."
+    return FixableInput(f"{place}: the weight {fault}", {**remedies, **UNWEIGHTED})
 
 
 def _values(bare: pd.Series, numeric: np.ndarray, decimal: str) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The errors of reading that a front end can answer, and wording that all readers share."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -7,17 +8,28 @@ from typing import Any
 
 from sdne_core.errors import InputError
 
+Readings = dict[str, dict[str, str]]
+UNWEIGHTED = {"read it without weights": {"weight": "none"}}
 
-class AmbiguousInput(InputError):
-    """A file with several readings. `readings` maps each description to the settings for it."""
 
-    def __init__(self, question: str, readings: dict[str, dict[str, str]]) -> None:
+class FixableInput(InputError):
+    """Input that other settings would read. `readings` maps each remedy to the settings for it."""
+
+    lead = "Or"
+
+    def __init__(self, question: str, readings: Readings) -> None:
         self.question, self.readings = question, readings
         choices = "; ".join(f"{text} ({as_options(values)})" for text, values in readings.items())
-        super().__init__(f"{question} Choose one: {choices}.")
+        super().__init__(f"{question} {self.lead}: {choices}.")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.question, self.readings)
+
+
+class AmbiguousInput(FixableInput):
+    """A file with several plausible readings."""
+
+    lead = "Choose one"
 
 
 class NotUniform(InputError):
@@ -52,6 +64,21 @@ def parsing(what: str) -> Iterator[None]:
 
 def as_options(settings: dict[str, str]) -> str:
     return ", ".join(f"{name}={value}" for name, value in settings.items())
+
+
+def offering(note: str, remedy: str, **settings: str) -> str:
+    """A note that ends with another way to read the file."""
+    return f"{note} Or: {remedy} ({as_options(settings)})."
+
+
+def split_offer(note: str) -> tuple[str, Readings]:
+    """A note without what it offers, and the offer, for a front end that shows it as a button."""
+    offer = re.fullmatch(r"(?s)(.*) Or: ([^()]+) \((\w+)=([^()]*)\)\.", note)
+    return (offer[1], {offer[2]: {offer[3]: offer[4]}}) if offer else (note, {})
+
+
+def unused(names: list[str], noun: str) -> list[str]:
+    return [f"Did not use {counted(len(names), noun)}: {listed(names)}."] if names else []
 
 
 def counted(count: Any, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""From a path or an upload to bytes, unpacked and within the size limit."""
+"""From a path or an upload to bytes and text, unpacked and within the size limit."""
 
 import bz2
 import gzip
@@ -14,12 +14,13 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from charset_normalizer import from_bytes
+import chardet
 
 from sdne_core.errors import InputError
 from sdne_core.io.readers import limits
-from sdne_core.io.readers.columns import find_name
-from sdne_core.io.readers.problems import AmbiguousInput, parsing
+from sdne_core.io.readers.names import find_name
+from sdne_core.io.readers.problems import AmbiguousInput, FixableInput, parsing
+from sdne_core.io.readers.reading import FOUND, Reading
 
 _COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
     rb"\x1f\x8b": gzip.open,
@@ -27,8 +28,10 @@ _COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 _MOST_LAYERS = 3
-_NOT_DATA = re.compile(r"(^|/)(\.[^/.]|__MACOSX|readme|licen[cs]e|meta\.)", re.IGNORECASE)
-_LIKELY_PART = {"edge": r"^out\.|edge|link|kanten", "node": "node|vert|label|knoten"}
+_HIDDEN = re.compile(r"(^|/)(\.[^/.]|__MACOSX)")
+_NOT_DATA = re.compile(r"(?i)(^|/)(readme|licen[cs]e|meta\.)")
+_NODE_PART = r"node|vert(ex|ices)|knoten|\.content$|^(?!.*(edge|link|graph_)).*label"
+_LINK_PART = r"^out\.|edge|link|kanten|\.cites$"
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,12 @@ Source = str | os.PathLike[str] | Upload
 class Content(Upload):
     """A file's unpacked bytes. `members` names the files inside a workbook or an .npz.
 
-    `part` is the sheet or matrix that the user asked for.
+    `others` opens the rest of the archive that held it.
     """
 
-    members: tuple[str, ...] = ()
-    part: str | None = None
-    notes: tuple[str, ...] = ()
+    members: tuple[str, ...]
+    others: dict[str, Callable[[], Any]]
+    reading: Reading
 
     @property
     def suffix(self) -> str:
@@ -59,28 +62,33 @@ class Content(Upload):
 
     @cached_property
     def text(self) -> str:
-        match = from_bytes(
-            self.data,
-            cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
-            steps=1,
-            chunk_size=0,  # Ids are not prose to be judged: the first encoding that fits is taken.
-            preemptive_behaviour=False,
-        ).best()
-        text = "\0" if match is None else str(match)
-        if re.search(r"[\x00-\x08]", text[:100_000]) or "\0" in text:
-            raise InputError(
-                "The file is binary, or text in an unknown encoding. Save it as CSV in UTF-8."
-            )
-        text = text.lstrip("\ufeff").rstrip("\x1a")
+        """The text, with \\n for every kind of line end."""
+        data = self.data.rstrip(b"\x1a")
+        encoding = self.reading.decide("encoding", {detected_encoding: FOUND}, data)
+        encoding = encoding if self.reading.sniffing else encoding or "utf-8"
+        try:
+            text = data.decode(encoding) if encoding else "\0"
+        except UnicodeError as error:
+            cause = f"The file is not text in {encoding} ({error}). Choose another encoding."
+            raise FixableInput(cause, {"detect it": {"encoding": "auto"}}) from error
+        if "\0" in text:
+            raise InputError("The file is binary, not text. Save it as CSV in UTF-8.")
+        self.reading.notes.append(f"The text is encoded as {encoding}.")
+        text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         fenced = re.fullmatch(r"(?s)\s*+```\w*+(.*)```\s*", text)  # Pasted with its Markdown fence.
         return fenced[1] if fenced else text
 
 
-def load(source: Source, part: str | None = None, role: str = "edge") -> Content:
-    """The content of a local file or an upload. `part` picks a file, sheet or matrix in it."""
+def detected_encoding(data: bytes) -> str | None:
+    """The bytes fit this encoding best."""
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(data, encoding_era=era, max_bytes=len(data) or 1)["encoding"]
+
+
+def load(source: Source, reading: Reading, nodes: bool = False) -> Content:
+    """The content of a local file or an upload: of an archive, the file with the links or nodes."""
     upload = source if isinstance(source, Upload) else _read_file(source)
-    name, data = upload.name, upload.data
-    notes: tuple[str, ...] = ()
+    name, data, files = upload.name, upload.data, {}
     for _ in range(_MOST_LAYERS + 1):
         limits.check_bytes(len(data))
         if not data or data.isspace():
@@ -91,16 +99,19 @@ def load(source: Source, part: str | None = None, role: str = "edge") -> Content
             name = re.sub(r"(?i)\.(gz|bz2|xz)$", "", name)
         elif data.startswith(b"PK\x03\x04") or data[257:263] in (b"ustar\0", b"ustar "):
             with parsing("an archive or workbook"):
-                files = _archive_files(data)
+                files = {n: f for n, f in _archive_files(data).items() if not _HIDDEN.search(n)}
                 if _is_document(list(files)):
-                    return Content(name, data, tuple(files), part, notes)
+                    return Content(name, data, tuple(files), {}, reading)
                 useful = [name for name in files if not _NOT_DATA.search(name)]
-                name = choose_part(useful, part if len(useful) > 1 else None, "data file", role)
-                part = None if len(useful) > 1 else part
+                if len(useful) == 1 and reading.settings.sheet not in files:
+                    name = useful[0]  # The sheet setting is left for what is inside.
+                    reading.unused += [other for other in files if other != name]
+                else:
+                    name = choose_part(list(files), useful, reading, "data file", nodes)
                 data = _read_bounded(files[name]())
-            notes = (f"Read {name!r} from the archive.",)
+            reading.notes.append(f"Read {name!r} from the archive.")
         else:
-            return Content(name, data, (), part, notes)
+            return Content(name, data, (), files, reading)
     raise InputError("The file is packed several times over. Unpack it first.")
 
 
@@ -145,14 +156,35 @@ def _is_document(names: list[str]) -> bool:
     return bool(office or (names and all(name.endswith(".npy") for name in names)))
 
 
-def choose_part(names: list[str], wanted: str | None, what: str, role: str = "edge") -> str:
-    """One sheet, packed file or matrix: as asked, or the only one whose name suits the role."""
-    if not names:
+def choose_part(
+    names: list[str], useful: list[str], reading: Reading, what: str, nodes: bool = False
+) -> str:
+    """One sheet, packed file or matrix: as asked, or the only useful one whose name suits."""
+    outermost, wanted = not reading.parts, reading.settings.sheet
+    if outermost and wanted:
+        name = names[find_name(names, wanted, what)]
+    elif not useful:
         raise InputError(f"The file holds no {what}. Choose the file with the graph in it.")
-    if wanted:
-        return names[find_name(names, wanted, what)]
-    likely = [n for n in names if re.search(_LIKELY_PART[role], n.rpartition("/")[2].lower())]
-    if len(choices := likely or names) == 1:
-        return choices[0]
-    readings = {name: {"sheet": name} for name in names[:12]}
-    raise AmbiguousInput(f"The file holds more than one {what}.", readings)
+    else:
+        others = [name for name in useful if name not in node_parts(useful)]
+        links = _named(useful, r"_a\.txt$") or _named(useful, _LINK_PART) or others
+        name, *rivals = (node_parts(useful) if nodes else links) * reading.sniffing or useful
+        if rivals and not outermost:
+            raise InputError(f"The packed file holds more than one {what}. Unpack it first.")
+        if rivals:
+            readings = {name: {"sheet": name} for name in [name, *rivals, *useful][:24]}
+            raise AmbiguousInput(f"The file holds more than one {what}.", readings)
+        if outermost and len(names) > 1:
+            reading.record(f"It is the only {what} whose name and content suit.", sheet=name)
+    reading.parts = reading.parts or names
+    reading.unused += [other for other in names if other != name]
+    return name
+
+
+def node_parts(names: list[str]) -> list[str]:
+    """The sheets or packed files that are named like a node table."""
+    return _named(names, _NODE_PART)
+
+
+def _named(names: list[str], pattern: str) -> list[str]:
+    return [name for name in names if re.search(pattern, name.rpartition("/")[2].lower())]

@@ -11,10 +11,11 @@ import scipy.sparse as sp
 from sdne_core.errors import InputError
 from sdne_core.graph import cell_text
 from sdne_core.io.run import Run
-from sdne_core.io.writers.tables import node_table
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _GEPHI_EXTENT = 1000
+# Gephi takes these, in any case, for how a node is drawn, or for its id.
+_GEPHI_NAMES = {"label", "size", "color", "x", "y", "z", "r", "g", "b", "id", "timeset"}
 
 
 def write_graphml(run: Run, file: BinaryIO) -> None:
@@ -22,7 +23,11 @@ def write_graphml(run: Run, file: BinaryIO) -> None:
     assert run.layout
     coords = run.layout.coords.astype(float)
     x, y = coords.T * (_GEPHI_EXTENT / (np.abs(coords).max() or 1))
-    table, ids = node_table(run.graph, x=x, y=y).drop(columns="id"), run.graph.unique_ids
+    table, ids = pd.DataFrame({"label": run.graph.names, "x": x, "y": y}), run.graph.unique_ids
+    for name, column in run.graph.nodes.items():
+        while str(name).lower() in _GEPHI_NAMES | {str(taken).lower() for taken in table}:
+            name = f"node_{name}"
+        table[name] = column.array
     if unfit := next(filter(_NOT_XML.search, ids), None):
         raise InputError(f"XML cannot hold the id {unfit!r:.60}. Export embedding.npz instead.")
     graph = nx.Graph()

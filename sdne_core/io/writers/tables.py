@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv
+from pyarrow import compute, csv
 
 from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph, cell_text
 from sdne_core.io.run import Run
@@ -30,9 +30,11 @@ def write_table(table: pd.DataFrame, file: BinaryIO) -> None:
         pa.array(column) if pd.api.types.is_numeric_dtype(column) else _texts(column)
         for _, column in table.items()
     ]
-    file.write(
-        table.iloc[:0].rename(columns=as_text).to_csv(index=False, lineterminator="\n").encode()
-    )
+    header = table.iloc[:0].rename(columns=as_text).to_csv(index=False, lineterminator="\n")
+    texts = (column for column in columns if column.type == pa.string())
+    is_ascii = all(compute.all(compute.string_is_ascii(c), min_count=0).as_py() for c in texts)
+    # Without a byte order mark, Excel on Windows reads the file in the local code page.
+    file.write(header.encode("utf-8" if is_ascii and header.isascii() else "utf-8-sig"))
     arrow = pa.table(columns, names=[str(number) for number in range(len(columns))])
     csv.write_csv(arrow, file, csv.WriteOptions(include_header=False))
 

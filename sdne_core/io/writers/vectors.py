@@ -13,8 +13,8 @@ from sdne_core.io.run import Run
 from sdne_core.io.writers.tables import node_table
 
 # These formats have no quoting. What would break a line is percent-encoded, as in a URL.
-_BREAKS_WORD = re.compile(r"\s|%(?=[0-9A-Fa-f]{2})")
-_BREAKS_CELL = re.compile(r"[^\S ]|%(?=[0-9A-Fa-f]{2})")
+BREAKS_WORD = re.compile(r"\s|%(?=[0-9A-Fa-f]{2})")
+BREAKS_CELL = re.compile(r"[^\S ]|%(?=[0-9A-Fa-f]{2})")
 _ROWS_AT_ONCE = 20_000
 
 
@@ -31,7 +31,7 @@ def write_word2vec(run: Run, file: BinaryIO) -> None:
     for start in range(0, len(words), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
         numbers = [pa.array(column).cast(pa.string()) for column in run.embedding[rows].T]
-        names = pa.array([_encoded(word, _BREAKS_WORD) for word in words[rows]])
+        names = pa.array([percent_encoded(word, BREAKS_WORD) for word in words[rows]])
         lines = compute.binary_join_element_wise(names, *numbers, " ").to_pylist()
         file.write("".join(f"{line}\n" for line in lines).encode())
 
@@ -45,9 +45,9 @@ def write_projector_metadata(run: Run, file: BinaryIO) -> None:
     # The Projector takes a header only where there are two columns or more; degree sees to that.
     table = node_table(run.graph, degree=run.graph.degrees)
     for row in [table.columns, *table.itertuples(index=False)]:
-        cells = (_encoded(cell_text(cell), _BREAKS_CELL) for cell in row)
+        cells = (percent_encoded(cell_text(cell), BREAKS_CELL) for cell in row)
         file.write(("\t".join(cells) + "\n").encode())
 
 
-def _encoded(text: str, breaking: re.Pattern[str]) -> str:
+def percent_encoded(text: str, breaking: re.Pattern[str]) -> str:
     return breaking.sub(lambda match: quote(match[0]), text)

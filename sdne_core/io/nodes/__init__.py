@@ -1,0 +1,1 @@
+"""What is known about nodes: node tables, attributes and features."""

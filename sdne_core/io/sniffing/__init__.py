@@ -1,0 +1,1 @@
+"""The rules that find the settings of a table from a sample of it."""

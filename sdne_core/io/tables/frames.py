@@ -1,0 +1,66 @@
+"""Links that are in memory already: a DataFrame, or an array such as a 2 × m edge_index."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from sdne_core.errors import InputError
+from sdne_core.graph import cell_text
+from sdne_core.io.formats.records import as_cell
+from sdne_core.io.readers import limits
+from sdne_core.io.readers.names import named_ends
+from sdne_core.io.tables.table import Table
+
+
+def is_in_memory(source: object) -> bool:
+    """Whether this is a DataFrame, an array, a tensor or a list of pairs."""
+    return isinstance(source, list) or hasattr(source, "__array__")
+
+
+def frame_table(source: object) -> Table:
+    frame = source if isinstance(source, pd.DataFrame) else _from_array(source)
+    header = [str(name) for name in frame.columns]
+    if any(frame.index.names) and not named_ends(header):  # As groupby leaves the ends.
+        return frame_table(frame.reset_index(allow_duplicates=True))
+    if (
+        header
+        and set(header) == set(map(str, frame.index[: len(header) + 1]))
+        and _is_square(frame)
+    ):
+        return frame_table(frame.rename_axis("").reset_index(allow_duplicates=True))
+    limits.check_edges(len(frame))
+    limits.check_cells(frame.size)
+    words, picks = [""], np.zeros(frame.shape, np.int32)
+    for at, (_, column) in enumerate(frame.items()):
+        if column.dtype == object:
+            column = column.map(
+                lambda cell: str(cell) if isinstance(cell, tuple) else cell_text(as_cell(cell))
+            )
+        codes, distinct = pd.factorize(column)
+        picks[:, at] = np.where(codes < 0, 0, codes + len(words))
+        words += map(cell_text, distinct.tolist())
+    widths, lines = np.full(len(frame), len(header)), np.arange(1, len(frame) + 1)
+    table = Table.from_cells(pa.array(words, pa.large_string()), widths, lines, picks.ravel())
+    return replace(table, names=tuple(header))
+
+
+def _is_square(frame: pd.DataFrame) -> bool:
+    """Whether it is an adjacency matrix, whose index holds the rows' names."""
+    return len(frame) == frame.shape[1] and (len(frame) > 3 or frame.columns.dtype.kind != "i")
+
+
+def _from_array(source: object) -> pd.DataFrame:
+    try:
+        array = np.asarray(source)
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"Expected an array of links on the CPU: {error}") from error
+    if array.ndim != 2 or not (len(array) == 2 or array.shape[1] in (2, 3)):
+        raise InputError(
+            f"An array of links is 2 × m, m × 2 or m × 3, but this one is {array.shape}. "
+            "Give an adjacency matrix to fit as it is."
+        )
+    is_index = len(array) == 2 and not (isinstance(source, list) and isinstance(source[0], tuple))
+    array = array.T if is_index else array
+    return pd.DataFrame(array, columns=["source", "target", "weight"][: array.shape[1]])
