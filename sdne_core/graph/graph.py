@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -46,7 +46,7 @@ class Graph(NodeSet):
         """The number of each node's connected component."""
         return connected_components(self.adjacency, directed=False)[1]
 
-    def subgraph(self, rows: np.ndarray) -> "Graph":
+    def subgraph(self, rows: np.ndarray) -> Self:
         return replace(
             self,
             adjacency=self.adjacency[rows][:, rows],
@@ -56,7 +56,7 @@ class Graph(NodeSet):
             nodes=self.nodes.iloc[rows].reset_index(drop=True),
         )
 
-    def largest_component(self) -> "Graph":
+    def largest_component(self) -> Self:
         rows = np.flatnonzero(self.components == np.bincount(self.components).argmax())
         note = f"Kept the largest component: {len(rows):,} of {self.n_nodes:,} nodes."
         return self if len(rows) == self.n_nodes else self.subgraph(rows).noting(note)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -77,7 +77,7 @@ class Hypergraph(NodeSet):
         """Ids of the form type:id."""
         return [f"{a}:{b}" for a, b in zip(self.nodes[TYPE_COLUMN], self.node_ids, strict=True)]
 
-    def largest_component(self) -> "Hypergraph":
+    def largest_component(self) -> Self:
         components = connected_components(self.adjacency, directed=False)[1]
         kept = components == np.bincount(components).argmax()
         before = np.cumsum([0, *kept])

@@ -39,6 +39,9 @@ class NodeSet:
     def unique_ids(self) -> list[str]:
         return self.node_ids
 
+    def largest_component(self) -> Self:
+        raise NotImplementedError
+
     def noting(self, *notes: str, first: bool = False) -> Self:
         """The same nodes with more notes, after the others or before them."""
         return replace(self, notes=[*notes, *self.notes] if first else [*self.notes, *notes])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from numpy.typing import ArrayLike
 
@@ -93,7 +93,11 @@ def join_nodes(graph: Nodes, table: NodeTable, **settings: Any) -> Nodes:
     """The graph with a node table's columns added. Ids that only the table has are left out."""
     reading = Reading(ReadSettings.from_values(settings))
     reading.refuse([*_OPTIONAL, "format", "sheet", "zero_weights"], "a graph that is read already")
-    graph = with_features(_joined(graph, table, reading), None, reading.settings)
+    graph = _joined(graph, table, reading)
+    if isinstance(graph, Graph):
+        graph = cast(Nodes, with_features(graph, None, reading.settings))
+    else:
+        reading.refuse(["feature_columns"], "a hypergraph")
     return graph.largest_component() if reading.settings.largest_component else graph
 
 

@@ -39,7 +39,7 @@ class Preview:
 
 
 def preview(
-    source: Source, /, nodes: Source | None = None, hyper: bool = False, **settings: Any
+    source: Source, nodes: Source | None = None, hyper: bool = False, /, **settings: Any
 ) -> Preview:
     """Raises InputError only where there is nothing to show, as for an empty or binary file."""
     reading = Reading(ReadSettings.from_values(settings))

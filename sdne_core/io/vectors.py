@@ -53,7 +53,9 @@ def read_vector_file(
         found = _with_ids(found, ids)
     if found.ids is not None:
         known = set(node_ids)
-        found = replace(found, ids=[i if i in known else _restored(i, found.escaped) for i in found.ids])
+        found = replace(
+            found, ids=[i if i in known else _restored(i, found.escaped) for i in found.ids]
+        )
     index, how = found.row_ids(list(node_ids) or list(map(str, range(n))))
     notes += [f"The vectors have no ids, so they go {how}."] * (found.ids is None)
     dense = found.matrix.toarray() if sp.issparse(found.matrix) else found.matrix

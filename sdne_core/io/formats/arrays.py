@@ -38,7 +38,7 @@ _GRAPH_NAMES = (
     "edgeindex",
     "edges",
 )
-_ID_NAMES = ("ids", "id", "nodeids", "nodeid", "nodes", "nodenames", "names", "idxtonode")
+ID_VARIABLES = ("ids", "id", "nodeids", "nodeid", "nodes", "nodenames", "names", "idxtonode")
 FEATURE_NAMES = ("features", "nodefeatures", "attr", "attrmatrix", "attributes", "feat", "fea", "x")
 _SCIPY_PARTS = "format|data|shape|indices|indptr|row|col|coords|offsets|_is_array"
 _TRIPLES = ("train_data", "test_data")
@@ -89,7 +89,7 @@ def take_names(variables: Variables, count: int, *wanted: str) -> list[str] | No
     for name in sorted(variables, key=lambda name: (*wanted, plain(name)).index(plain(name))):
         array = variables[name]
         if plain(name) in wanted and not sp.issparse(array) and array.size == count:
-            found = [cell_text(cell).strip() for cell in array.ravel().tolist()]
+            found = [cell_text(cell).rstrip("\n") for cell in array.ravel().tolist()]
             if len(set(found) - {""}) == count:
                 del variables[name]
                 return found
@@ -97,7 +97,7 @@ def take_names(variables: Variables, count: int, *wanted: str) -> list[str] | No
 
 
 def take_ids(variables: Variables, count: int) -> list[str] | None:
-    return take_names(variables, count, *_ID_NAMES)
+    return take_names(variables, count, *ID_VARIABLES)
 
 
 def load_arrays(content: Content) -> Variables:

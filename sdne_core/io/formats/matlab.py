@@ -32,6 +32,8 @@ def mat_variables(data: bytes) -> Iterator[tuple[str, Any]]:
             found += [(f"{name}.{field}", value[field].item()) for field in value.dtype.names]
         elif value.dtype == object and all(np.size(cell) == 1 for cell in value.flat):
             yield name, np.array([str(np.asarray(cell).item()) for cell in value.flat])
+        elif value.dtype.kind == "U":
+            yield name, np.char.rstrip(value)  # MATLAB pads the rows of a text matrix.
         else:
             yield name, value if sp.issparse(value) or not value.dtype.hasobject else np.array(0)
 

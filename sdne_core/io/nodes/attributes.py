@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph
+from sdne_core.graph import TYPE_COLUMN, Hypergraph, NodeSet
 from sdne_core.io.readers import names
 from sdne_core.io.readers.numbers import MISSING, matches, parse_numbers, texts
 from sdne_core.io.readers.problems import AmbiguousInput
 from sdne_core.io.readers.reading import FOUND, Reading
 from sdne_core.settings.reading import NONE, ReadSettings
 
-Nodes = TypeVar("Nodes", Graph, Hypergraph)
+Nodes = TypeVar("Nodes", bound=NodeSet)
 _MOST_CLASSES = 100
 _LONGEST_EXACT_INTEGER = 15
 

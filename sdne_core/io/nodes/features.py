@@ -9,7 +9,7 @@ import scipy.sparse as sp
 
 from sdne_core.errors import InputError
 from sdne_core.graph import Graph, cell_text
-from sdne_core.io.nodes.attributes import Nodes, with_roles
+from sdne_core.io.nodes.attributes import with_roles
 from sdne_core.io.nodes.join import join_report, respelled
 from sdne_core.io.nodes.matrices import NodeMatrix, read_node_matrix
 from sdne_core.io.readers import limits
@@ -24,13 +24,9 @@ Block = tuple[Any, list[str] | None]
 _MOST_TERMS = 5_000
 
 
-def with_features(graph: Nodes, source: Features | None, settings: ReadSettings) -> Nodes:
+def with_features(graph: Graph, source: Features | None, settings: ReadSettings) -> Graph:
     """The graph with features. A given matrix replaces the file's own, and columns come beside."""
     wanted = settings.feature_columns or ()
-    if not isinstance(graph, Graph):
-        if wanted:
-            raise InputError("A hypergraph takes no features. Choose no feature columns.")
-        return graph
     if source is None and not wanted and graph.features is None:
         return graph
     blocks: list[Block] = []

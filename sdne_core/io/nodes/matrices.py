@@ -13,7 +13,14 @@ import scipy.sparse as sp
 
 from sdne_core.errors import InputError
 from sdne_core.graph import TYPE_COLUMN, cell_text
-from sdne_core.io.formats.arrays import FEATURE_NAMES, is_matrix, load_arrays, take_ids, take_names
+from sdne_core.io.formats.arrays import (
+    FEATURE_NAMES,
+    ID_VARIABLES,
+    is_matrix,
+    load_arrays,
+    take_ids,
+    take_names,
+)
 from sdne_core.io.formats.matrix_market import load_matrix_market
 from sdne_core.io.formats.signatures import signature
 from sdne_core.io.nodes.tables import node_rows
@@ -109,7 +116,9 @@ def _from_word2vec(content: Content) -> NodeMatrix | None:
         raise InputError(f"Line {short.argmax() + 2} has fewer than {width} numbers. Correct it.")
     with parsing("word2vec text"):
         values = pc.list_slice(rows, 1).flatten().cast(pa.float32()).to_numpy()
-    return NodeMatrix(values.reshape(n, width), pc.list_element(rows, 0).to_pylist(), escaped="percent")
+    return NodeMatrix(
+        values.reshape(n, width), pc.list_element(rows, 0).to_pylist(), escaped="percent"
+    )
 
 
 def _from_arrays(variables: dict[str, Any]) -> NodeMatrix:
@@ -129,6 +138,8 @@ def _from_arrays(variables: dict[str, Any]) -> NodeMatrix:
         pairs = zip(variables.pop("types"), variables["ids"], strict=True)
         variables["ids"] = np.array([f"{kind}:{node}" for kind, node in pairs])
     ids = take_ids(variables, n) or take_names(variables, n, "keys", "words", "vocab")
+    if ids is None and names.first_named(list(variables), ID_VARIABLES) is not None:
+        raise InputError(f"The ids are not {n:,} distinct names. Give each row its own.")
     columns = take_names(variables, width, "attrnames", "featurenames", "columns", "terms")
     matrix = matrix.tocsr() if sp.issparse(matrix) else matrix
     return NodeMatrix(matrix, ids, columns, notes=unused(list(variables), "variable"))
