@@ -22,11 +22,9 @@ def status(visit):
 def test_a_slider_changes_curves_map_and_kl_and_the_view_survives(visit):
     page, kl = visit.open().page, visit.finished()
     assert kl == kl_of()
-    for selector in (".scores", ".node-map", ".chart", ".transport", ".st-key-term-decay"):
+    for selector in (".scores", ".node-map", ".chart", ".transport", ".formula"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
-    expect(page.locator("[data-score=kl] .score-start")).to_have_text(
-        re.compile(r"epoch 0: 0\.\d+")
-    )
+    expect(page.locator("[data-score=kl] .score-start")).to_have_text(re.compile(r"start: 0\.\d+"))
     page.mouse.move(*visit.point(0))
     expect(page.locator(".map-tip")).to_contain_text(re.compile(r"digit: 0 · degree \d+"))
     page.mouse.wheel(0, -300)
@@ -45,7 +43,7 @@ def test_a_slider_changes_curves_map_and_kl_and_the_view_survives(visit):
     assert page.evaluate(
         f"{MAP} === window.firstMap && {MAP}.view.scale > 1 && {MAP}.legend.chosen.has(3)"
     )
-    expect(page.locator("[data-score=map] .score-change.worse")).to_be_visible()
+    expect(page.locator("[data-score=decoder_map] .score-change.worse")).to_be_visible()
     expect(page).to_have_url(re.compile("alpha=200"))
     expect(page.locator(".formula")).to_contain_text("200·L")
 
@@ -64,7 +62,7 @@ def test_twenty_quick_moves_end_on_the_last(visit):
         visit.slider("α").press(key)
         visit.page.wait_for_timeout(100)
     expect(visit.page).to_have_url(re.compile("alpha=5"))
-    expect(visit.page.locator("[data-score=kl]:not(.stale) .score-value")).to_have_text(
+    expect(visit.page.locator("[data-score=kl]:not(.pending) .score-value")).to_have_text(
         kl_of("planted", alpha=5)
     )
 
@@ -97,7 +95,7 @@ def test_search_click_and_lasso(visit):
     graph = load_dataset("lesmis")
     page.mouse.click(*visit.point(graph.node_ids.index("Valjean")))
     expect(page.locator(".heading").first).to_have_text("Valjean degree 36")
-    for title in ("Linked (10 of 36)", "Nearest vectors", "Its links", "Not linked"):
+    for title in ("Linked (10 of 36)", "Nearest vectors", "Its links (10 of 36)", "Not linked"):
         expect(page.get_by_text(title, exact=True)).to_be_attached()
     page.wait_for_function(f"{MAP}.data.focus?.links.length === 36")
 

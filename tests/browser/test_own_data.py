@@ -33,6 +33,10 @@ def test_upload_train_download_and_reopen(visit, visitors, server, files):
     visit.upload(files / "edges.csv")
     visit.upload(files / "labels.csv", nodes=True)
     expect(page.get_by_text("20 matched")).to_be_visible()
+    for column in ("none", "auto"):
+        visit.choose("Class column", column)
+    page.reload()
+    expect(page.get_by_text("20 matched")).to_be_visible()
     visit.button("Explore it").click()
     kl = visit.finished()
     expect(page.locator(".legend-item")).to_have_text(["![b](y)", "<i>a</i>"])

@@ -20,7 +20,7 @@ ENDLESS = "?dataset=planted&epochs=10000&batch_size=20"
     "name, landmark",
     [
         ("explore", "Preset"),
-        ("compare", "Add a baseline"),
+        ("compare", "t-SNE against UMAP"),
         ("sweep", "Find good settings"),
         ("evaluate", "Protocol"),
         ("hypergraphs", "Negatives"),
