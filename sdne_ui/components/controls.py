@@ -21,17 +21,31 @@ def controlled(
     on_change: OnChange,
     **options: Any,
 ) -> None:
-    """The widget is only overwritten when it disagrees, so a rerun never undoes a drag.
+    """A widget that disagrees with `shown`, as after Back, gives way to a new one.
 
-    `shown` is also its default, which is all that a widget still loading in the browser will see.
+    If it were overwritten, a message that was already on its way would look like a change by the
+    user. Only the widget that the user has just changed is corrected in place, to keep its focus.
     """
-    if st.session_state.get(key, shown) != shown:
-        st.session_state[key] = shown
+    state = st.session_state
+    renewals = state.setdefault("renewed widgets", Counter())
+    own = f"{key}-{renewals[key]}"
+    just_changed = state.get("changed widget") == own and state.pop("changed widget")
+    if state.get(own, shown) != shown:
+        if just_changed:
+            state[own] = shown
+        else:
+            renewals[key] += 1
+            own = f"{key}-{renewals[key]}"
     if widget in (st.selectbox, st.radio):
         options["index"] = None if shown is None else options["options"].index(shown)
     else:
         options["default" if widget in (st.segmented_control, st.multiselect) else "value"] = shown
-    widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
+
+    def changed() -> None:
+        state["changed widget"] = own
+        on_change(state[own])
+
+    widget(label, key=own, on_change=changed, **options)
 
 
 def choice(

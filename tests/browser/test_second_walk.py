@@ -27,8 +27,9 @@ def test_back_forward_and_a_link_keep_the_whole_view(visit, visitors, server):
     visit.go_to("Compare")
     visit.button("Restore").first.click()
     assert visit.finished() == first
-    for _ in range(2):
-        page.go_back()
+    page.go_back()
+    visit.button("Restore").first.wait_for()
+    page.go_back()
     assert visit.finished(first) == second
     visit.choose("Graph", "Karate club")
     visit.finished(second)
@@ -40,7 +41,7 @@ def test_back_forward_and_a_link_keep_the_whole_view(visit, visitors, server):
 
 
 def test_a_pause_shows_nothing_of_the_finished_run(visit):
-    page = visit.open("?dataset=karate&colour=error").page
+    page = visit.open("?dataset=karate&colour=error&epochs=300").page
     visit.finished()
     expect(page.locator(".legend-title")).to_have_text("Reconstruction error")
     visit.button("Replay").click()
@@ -93,7 +94,7 @@ def test_searches_are_counted_and_link_nothing_unasked(visit):
 
 
 def test_an_evaluation_survives_cancel_a_second_tab_and_a_reload(visit, visitors, server):
-    address = f"evaluate{SMALL}&evaluate_methods=sdne,line&line.samples=60000"
+    address = f"evaluate{SMALL}&evaluate_methods=sdne,line&line.samples=100000"
     page, row = visit.open(address).page, re.compile(r"^SDNE (\d\.\d{3}){8}$")
     visit.button("Evaluate").click()
     expect(page.locator(".results tr").nth(1)).to_have_text(row)
