@@ -4,8 +4,10 @@ import streamlit as st
 
 from sdne_core.jobs.requests import Load, PreviewFile
 from sdne_ui.components.text import caption, heading, notice
+from sdne_ui.data.first_rows import first_rows
 from sdne_ui.data.reading_form import reading_form
-from sdne_ui.data.report import catalogue, offer_readings, report
+from sdne_ui.data.remedies import show_refusal
+from sdne_ui.data.report import catalogue, details, summary
 from sdne_ui.data.upload import confirm_button, own_graphs, uploaders
 from sdne_ui.shell.graph_picker import show_problems
 from sdne_ui.shell.live import wait_for
@@ -24,8 +26,8 @@ if source is None or source.path is None:
     with st.sidebar:
         caption(
             "Edge lists and tables (text, Excel, Parquet), adjacency lists and matrices, GraphML, "
-            "GEXF, GML, Pajek, SIF and JSON are recognised by their content. If the reading is "
-            "wrong, correct it here."
+            "GEXF, GML, DOT, Pajek, JSON and more are recognised by their content. If the reading "
+            "is wrong, click the columns in its preview, or correct it here."
         )
     own_graphs(tab)
     catalogue()
@@ -34,22 +36,20 @@ if source is None or source.path is None:
 name, loading = tab.visitor.name_of(source.path), ask("upload", Load(source))
 if source.saved_run:
     heading(name, "is a saved run.")
-    if wait_for(loading, "Opening the saved run…"):
+    if not show_refusal(tab, loading) and wait_for(loading, "Opening the saved run…"):
         confirm_button(tab, "Open the run")
 else:
-    previewing = ask("preview", PreviewFile(source.path, source.reading, source.version))
+    previewing = ask("preview", PreviewFile(source))
     preview = previewing.result
     with st.sidebar:
-        reading_form(tab, preview.columns if preview else [])
-    heading(name, preview.sentence if preview and loading.error and source.kind == "graph" else "")
+        reading_form(tab, preview)
+    heading(name)
     with st.container():
-        if not offer_readings(tab, loading) and wait_for(loading, "Reading the file…"):
-            report(tab, loading.result.graph)
-    if (
-        not previewing.error
-        and not loading.active
-        and wait_for(previewing, "Reading its first rows…")
-    ):
-        heading("First rows")
-        st.dataframe(previewing.result.rows, hide_index=True, height=215)
+        if not show_refusal(tab, loading) and wait_for(loading, "Reading the file…"):
+            summary(tab, loading.result.graph)
+    with st.container():
+        if not (previewing.error or loading.active) and wait_for(previewing, "Reading its rows…"):
+            first_rows(tab, previewing.result)
+    if loading.done:
+        details(tab, loading.result.graph)
 own_graphs(tab)

@@ -42,9 +42,8 @@ class NodeSet:
     def largest_component(self) -> Self:
         raise NotImplementedError
 
-    def noting(self, *notes: str, first: bool = False) -> Self:
-        """The same nodes with more notes, after the others or before them."""
-        return replace(self, notes=[*notes, *self.notes] if first else [*self.notes, *notes])
+    def noting(self, *notes: str) -> Self:
+        return replace(self, notes=[*self.notes, *notes])
 
     @cached_property
     def labels(self) -> Labels | None:

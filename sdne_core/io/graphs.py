@@ -22,11 +22,11 @@ from sdne_core.io.formats.xml_graphs import read_gexf, read_graphml, read_xgmml
 from sdne_core.io.nodes.attributes import Nodes, typed, with_roles
 from sdne_core.io.nodes.features import Features, with_features
 from sdne_core.io.nodes.join import join
-from sdne_core.io.nodes.tables import OWN_SETTINGS, NodeTable, node_frame
+from sdne_core.io.nodes.tables import NodeTable, node_frame
 from sdne_core.io.readers.adjacency import build_graph
 from sdne_core.io.readers.links import Links
 from sdne_core.io.readers.parts import chosen_part
-from sdne_core.io.readers.problems import unused
+from sdne_core.io.readers.problems import cause_of, unused
 from sdne_core.io.readers.reading import FOUND, Reading
 from sdne_core.io.readers.source import Content, Source, load, node_parts
 from sdne_core.io.sniffing.steps import PREVIEW_ROWS, describe, sniff_table
@@ -34,7 +34,13 @@ from sdne_core.io.tables.file import TableFile
 from sdne_core.io.tables.frames import frame_table, is_in_memory
 from sdne_core.io.tables.links import table_links
 from sdne_core.io.tables.table import Table
-from sdne_core.settings.reading import FORMATS, NONE, TABLE_FORMATS, ReadSettings
+from sdne_core.settings.reading import (
+    FORMATS,
+    NODE_TABLE_SETTINGS,
+    NONE,
+    TABLE_FORMATS,
+    ReadSettings,
+)
 
 _TEXT = {"encoding", "notation", "separator", "comments"}
 _ROWS = _TEXT | {"header", "skip_rows", "skip_last_rows", "column_names", "row_names", "bipartite"}
@@ -60,7 +66,6 @@ _FORMATS: dict[str, tuple[Callable[[Content], Links] | None, set[str]]] = {
     "tu": (read_tu, set()),
 }
 _OPTIONAL = _EDGES | {"columns", "link_ends"}
-_NODE_TABLE = ["id_column", "node_type", "node_id_offset", *(f"node_{n}" for n in OWN_SETTINGS)]
 
 
 def read_graph(
@@ -161,14 +166,14 @@ def _first_links(links: Links) -> Table:
 
 def finished(graph: Nodes, source: Any, nodes: NodeTable | None, reading: Reading) -> Nodes:
     """A graph fresh from its file, with its node table, which may be packed beside its links."""
-    given, graph = reading.settings, graph.noting(*reading.notes, first=True)
+    given, graph = reading.settings, graph.noting(*reading.notes)
     reading.refuse([] if reading.parts else ["sheet"], "a file of one part")
     if nodes is None and reading.sniffing and len(packed := node_parts(reading.unused)) == 1:
         reading.record("It is named like a node table.", node_sheet=packed[0])
     if nodes is None and reading.parts and reading.settings.node_sheet not in (None, NONE):
         nodes = source
     if nodes is None:
-        reading.refuse(_NODE_TABLE, "a graph without a node table")
+        reading.refuse(NODE_TABLE_SETTINGS, "a graph without a node table")
     else:
         try:
             graph = with_roles(graph, Reading(ReadSettings()), list(graph.nodes))
@@ -177,7 +182,9 @@ def finished(graph: Nodes, source: Any, nodes: NodeTable | None, reading: Readin
             if nodes is not source or given.node_sheet:
                 raise
             reading.settings, nodes = given, None
-            graph = graph.noting(f"Could not join the node table packed with the links. {error}")
+            graph = graph.noting(
+                f"Could not join the node table packed with the links. {cause_of(error)}"
+            )
     graph = with_roles(graph, reading, list(graph.nodes)) if nodes is None else graph
     return graph.noting(*unused(reading.unused, "sheet or packed file"))
 

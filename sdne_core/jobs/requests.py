@@ -7,7 +7,6 @@ job, answers can be cached, and a worker can always recompute what a cache has d
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,6 @@ from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.evaluation import EvaluationSettings, Part
 from sdne_core.settings.maps import MapSettings
-from sdne_core.settings.reading import ReadSettings
 
 
 @dataclass(frozen=True)
@@ -66,9 +64,7 @@ class Loaded:
 class PreviewFile(Request):
     """Gives a `Preview` of the file's first rows."""
 
-    path: Path
-    reading: ReadSettings
-    version: tuple[int, ...] = ()
+    source: GraphSource
 
 
 @dataclass(frozen=True)

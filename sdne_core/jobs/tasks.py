@@ -42,7 +42,9 @@ def _load(request: ask.Load, space: Workspace, report: Report) -> ask.Loaded:
 
 @answer.register
 def _preview(request: ask.PreviewFile, space: Workspace, report: Report) -> Any:
-    return preview(request.path, **request.reading.changed_text())
+    source, hyper = request.source, request.source.kind == "hypergraph"
+    assert source.path
+    return preview(source.path, source.nodes, hyper, **source.reading.changed_text())
 
 
 @answer.register

@@ -33,6 +33,15 @@ FORMATS = {
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 NOTATIONS = ("plain", "lists", "pairs", "tuples", "arrows", "double-colons")
 NONE = "none"
+# The node table has these settings of its own, with node_ in front.
+PER_TABLE = ("sheet", "header", "encoding", "column_names")
+NODE_TABLE_SETTINGS = (
+    "id_column",
+    "node_type",
+    "node_id_offset",
+    *(f"node_{n}" for n in PER_TABLE),
+)
+NODE_COLUMN_SETTINGS = ("class_column", "name_column", "feature_columns")
 
 
 def name_or_number(value: Any) -> str:

@@ -108,6 +108,11 @@ def transport(key: str, on_event: Callable[[Any], None], **data: Any) -> None:
     _mount("transport", key, on_event, **data)
 
 
+def column_table(key: str, on_event: Callable[[Any], None], **data: Any) -> None:
+    """Events are {"column": n, "role": text} and {"column": n, "name": text}."""
+    _mount("columns", key, on_event, **data)
+
+
 def contact_sheet(key: str, on_click: Callable[[Any], None], **data: Any) -> None:
     """A grid of small maps. The event is {"cell": number}."""
     _mount("sheet", key, on_click, **data)

@@ -1,33 +1,34 @@
 """The Data page's sidebar: how to read the file."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from sdne_core.settings.reading import NONE, ReadSettings
+from sdne_core.io import Preview
+from sdne_core.settings.reading import NODE_TABLE_SETTINGS, ReadSettings
 from sdne_ui.components.controls import choice, setting_control
 from sdne_ui.state.tab import TabState
 
 _MAIN = ("format", "header", "separator")
-_ENDS = ("source", "target", "weight")
-_ELSEWHERE = (*_ENDS, "columns", "largest_component", "class_column", "name_column")
+_ELSEWHERE = ("sheet", "largest_component", "class_column", "name_column")
 
 
-def reading_form(tab: TabState, columns: list[str]) -> None:
+def reading_form(tab: TabState, preview: Preview | None) -> None:
+    if preview and len(preview.parts) > 1:
+        _sheet_choice(tab, preview)
     for name in _MAIN:
         reading_control(tab, name)
-    if tab.view.data.kind == "hypergraph" and columns:
-        _hyperedge_columns(tab, columns)
-    for name in _ENDS if tab.view.data.kind == "graph" else ():
-        if columns:
-            column_choice(tab, name, [*columns, NONE] if name == "weight" else columns)
-        elif name == "weight":
-            reading_control(tab, name)
+    rest = [name for name in ReadSettings.specs() if name not in (*_MAIN, *_ELSEWHERE)]
+    of_nodes = [name for name in rest if name in NODE_TABLE_SETTINGS]
     with st.expander("More"):
-        for name in ReadSettings.specs():
-            if name not in (*_MAIN, *_ELSEWHERE):
+        for name in rest:
+            if name not in of_nodes:
                 reading_control(tab, name)
+    with st.expander("Node table"):
+        for name in of_nodes:
+            reading_control(tab, name)
 
 
 def reading_control(tab: TabState, name: str) -> None:
@@ -43,16 +44,15 @@ def column_choice(tab: TabState, name: str, columns: list[str], found: str | Non
     choice(st.selectbox, spec.label, f"column-{name}", titles, value or "", change, help=spec.help)
 
 
-def _hyperedge_columns(tab: TabState, columns: list[str]) -> None:
-    def choose(chosen: list[str]) -> None:
-        """One column is no hyperedge yet, but it has to stay on show while the next is picked."""
-        st.session_state["one column"] = chosen if len(chosen) == 1 else []
-        _change(tab, "columns", chosen if len(chosen) > 1 else None)
+def _sheet_choice(tab: TabState, preview: Preview) -> None:
+    """Another sheet has other columns, so its reading starts afresh."""
 
-    chosen = tab.view.reading.columns or st.session_state.get("one column", [])
-    label, titles = "Columns, one per node type", dict(zip(columns, columns, strict=True))
-    shown = [name for name in chosen if name in columns]
-    choice(st.multiselect, label, "reading-columns", titles, shown, choose, placeholder="auto")
+    def choose(sheet: str) -> None:
+        tab.do(lambda view: replace(view, reading=ReadSettings(sheet=sheet)))
+
+    titles = {part: part for part in preview.parts[:200]}
+    shown = preview.settings.sheet if preview.settings.sheet in titles else None
+    choice(st.selectbox, "Sheet", "sheet", titles, shown, choose)
 
 
 def _change(tab: TabState, name: str, value: Any) -> None:

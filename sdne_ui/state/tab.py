@@ -8,7 +8,7 @@ from sdne_core.errors import InputError
 from sdne_core.jobs.requests import Draw, Loaded
 from sdne_core.settings.base import NetworkSettings
 from sdne_core.settings.declaration import GraphKind
-from sdne_core.settings.reading import ReadSettings
+from sdne_core.settings.reading import NODE_COLUMN_SETTINGS, NODE_TABLE_SETTINGS, ReadSettings
 from sdne_ui.state.address import Address, Parameters
 from sdne_ui.state.choices import DataChoice
 from sdne_ui.state.results import Results
@@ -106,7 +106,7 @@ class TabState:
         def taken(view: View) -> View:
             key, data = self.visitor.keep_file(name, content), view.data
             if slot == "nodes":
-                columns = dict.fromkeys(("id_column", "class_column", "name_column"))
+                columns = dict.fromkeys((*NODE_TABLE_SETTINGS, *NODE_COLUMN_SETTINGS))
                 return view.edited("data", nodes=key).edited("reading", **columns)
             if key == data.file:
                 return view

@@ -71,6 +71,7 @@ def test_bad_files_and_pasted_links(visit, tmp_path):
     (tmp_path / "cut.sdne").write_bytes(b"PK\x03\x04" + bytes(26) + b"run.json{")
     visit.upload(tmp_path / "cut.sdne")
     expect(page.get_by_role("alert")).to_contain_text("damaged")
+    expect(visit.button("Try again")).to_have_count(0)
     visit.button("Paste links").click()
     page.get_by_label("One link a line").fill("a b\nb c\nc a\nx y")
     page.keyboard.press("Control+Enter")
@@ -78,6 +79,52 @@ def test_bad_files_and_pasted_links(visit, tmp_path):
     expect(page.get_by_test_id("stMetricValue")).to_have_text(["5", "4", "2", "3"])
     page.get_by_text("Largest component only").click()
     expect(page.get_by_test_id("stMetricValue")).to_have_text(["3", "3", "1", "3"])
+
+
+def give_role(page, table, column, role):
+    group = page.get_by_role("group", name=table)
+    group.get_by_role("button", name=f"Column {column}", exact=True).click()
+    group.get_by_role("button", name=role, exact=True).click()
+    expect(group.get_by_role("button", name=f"Column {column}", exact=True)).to_contain_text(role)
+
+
+def test_columns_are_picked_and_named_by_clicking_them(visit, tmp_path):
+    rows = "".join(f"u{n},v{n % 4},w{n % 2},{1 + n // 5}\n" for n in range(8))
+    (tmp_path / "links.csv").write_text(rows)
+    (tmp_path / "people.csv").write_text("".join(f"u{n},t{n % 2},k{n % 3}\n" for n in range(8)))
+    page = visit.open("data").page
+    counts = page.get_by_test_id("stMetricValue")
+    visit.upload(tmp_path / "links.csv")
+    expect(page.get_by_role("alert")).to_contain_text("Several columns could be the ends")
+    give_role(page, "Links", "column 1", "source")
+    give_role(page, "Links", "column 3", "target")
+    expect(counts.first).to_have_text("10")
+
+    visit.upload(tmp_path / "people.csv", nodes=True)
+    give_role(page, "Node table", "column 3", "class")
+    visit.button("Column column 3").last.click()
+    page.get_by_label("Name of the column").fill("kind")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("The classes (3) are the node attribute 'kind'.")).to_be_visible()
+
+    give_role(page, "Links", "column 4", "part")
+    visit.choose("Part", "2 (3 rows)")
+    expect(counts.nth(1)).to_have_text("3")
+    page.get_by_text("Why it was read so").click()
+    expect(page.get_by_text("Separator: comma. This mark parts the most lines")).to_be_visible()
+
+
+def test_remedies_are_buttons(visit, tmp_path):
+    (tmp_path / "links.csv").write_text("from,to,weight\na,b,1\nb,c,-2\nc,d,heavy\nd,a,3\n")
+    page = visit.open("data").page
+    visit.upload(tmp_path / "links.csv")
+    expect(page.get_by_role("alert")).to_contain_text("Line 4")
+    expect(page.get_by_role("alert")).not_to_contain_text("=")
+    visit.button("skip 1 such row").click()
+    expect(page.locator(".notes").last).to_contain_text("Skipped 1 damaged row")
+    expect(page.locator(".notes").last).not_to_contain_text("=")
+    visit.button("ignore the sign of weights").click()
+    expect(page.get_by_test_id("stMetricValue").nth(1)).to_have_text("3")
 
 
 def test_triples_are_trained_and_completed(visit, tmp_path):

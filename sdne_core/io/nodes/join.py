@@ -61,7 +61,9 @@ def _shifted(
             raise AmbiguousInput(evidence, {t: {"node_id_offset": v} for t, v in answers.items()})
         reading.record(evidence, node_id_offset=step)
         notes.append(
-            offering(f"{evidence} They were aligned.", "join as written", node_id_offset="0")
+            offering(
+                f"{evidence} They were aligned.", "join the ids as written", node_id_offset="0"
+            )
         )
     offset = reading.settings.node_id_offset
     return (ours + offset).astype(str).astype(object) if offset else keys

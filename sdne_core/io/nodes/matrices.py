@@ -25,7 +25,7 @@ from sdne_core.io.formats.matrix_market import load_matrix_market
 from sdne_core.io.formats.signatures import signature
 from sdne_core.io.nodes.tables import node_rows
 from sdne_core.io.readers import limits, names
-from sdne_core.io.readers.problems import FixableInput, listed, parsing, unused
+from sdne_core.io.readers.problems import cause_of, listed, parsing, unused
 from sdne_core.io.readers.reading import Reading
 from sdne_core.io.readers.source import Content, Upload, load
 from sdne_core.io.tables.table import Table, all_distinct
@@ -79,8 +79,7 @@ def read_node_matrix(source: Any, node_ids: list[str], title: str) -> NodeMatrix
         found = _from_content(content, node_ids)
         return replace(found, notes=[f"{title}: {note}" for note in (*reading.notes, *found.notes)])
     except InputError as error:
-        cause = error.question if isinstance(error, FixableInput) else error
-        raise InputError(f"{title}: {cause}") from error
+        raise InputError(f"{title}: {cause_of(error)}") from error
 
 
 def _from_content(content: Content, node_ids: list[str]) -> NodeMatrix:

@@ -18,23 +18,21 @@ from sdne_core.io.sniffing import header
 from sdne_core.io.sniffing.steps import show, sniff_cells, sniff_header, sniff_margins
 from sdne_core.io.tables.file import TableFile, data_rows, without_long_rows
 from sdne_core.io.tables.table import Table
-from sdne_core.settings.reading import FORMATS, ReadSettings
+from sdne_core.settings.reading import FORMATS, PER_TABLE, ReadSettings
 
 NodeTable: TypeAlias = Source | pd.DataFrame
-# The node table's own settings are these with node_ in front.
-OWN_SETTINGS = ("sheet", "header", "encoding", "column_names")
 
 
 def node_frame(source: NodeTable, node_ids: list[str], reading: Reading) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
-        reading.refuse([f"node_{name}" for name in OWN_SETTINGS], "a DataFrame")
+        reading.refuse([f"node_{name}" for name in PER_TABLE], "a DataFrame")
         return _from_frame(source)
-    given = {name: getattr(reading.settings, f"node_{name}") for name in OWN_SETTINGS}
+    given = {name: getattr(reading.settings, f"node_{name}") for name in PER_TABLE}
     own = reading.nodes = Reading(ReadSettings(**given, damaged_rows=reading.settings.damaged_rows))
     try:
         table = node_rows(load(source, own, nodes=True), node_ids)
     except FixableInput as error:
-        known = {name: f"node_{name}" for name in OWN_SETTINGS} | {"damaged_rows": "damaged_rows"}
+        known = {name: f"node_{name}" for name in PER_TABLE} | {"damaged_rows": "damaged_rows"}
         answers = {
             t: {known.get(k, ""): v for k, v in a.items()} for t, a in error.readings.items()
         }
@@ -45,7 +43,7 @@ def node_frame(source: NodeTable, node_ids: list[str], reading: Reading) -> pd.D
         raise type(error)(f"Node table: {error.question}", answers) from error
     except InputError as error:
         raise InputError(f"Node table: {error}") from error
-    for name in own.evidence.keys() & OWN_SETTINGS:
+    for name in own.evidence.keys() & PER_TABLE:
         reading.record(own.evidence[name], **{f"node_{name}": getattr(own.settings, name)})
     ragged = not table.names and len(np.unique(table.widths[table.widths > 1])) > 1
     labels_only = ragged and (
@@ -57,8 +55,9 @@ def node_frame(source: NodeTable, node_ids: list[str], reading: Reading) -> pd.D
         cells = [tuple(labels[start:end]) or "" for start, end in pairwise(bounds)]
         return pd.DataFrame({"id": table.words[table.column(0)], "label": cells}, dtype=object)
     limits.check_attributes(table.width, len(table))
-    if not table.names and table.width == 2:
-        table = replace(table, names=("id", "label"))
+    if table.width == 2 and not own.settings.header:
+        key, label, *_ = *table.names, "", ""
+        table = replace(table, names=(key or "id", label or "label"))
     if table.names[:1] == ("",):
         table = replace(table, names=("index", *table.names[1:]))
     return show(table, own).frame(table.columns)

@@ -96,7 +96,7 @@ def _usable_weights(
     if negative.any() and settings.negative_weights == "drop":
         weights = np.maximum(weights, 0)
         note = f"Dropped {counted(negative.sum(), 'row')} with a negative weight."
-        notes.append(offering(note, "ignore the sign", negative_weights="absolute"))
+        notes.append(offering(note, "ignore the sign of weights", negative_weights="absolute"))
     elif negative.any():
         weights = np.abs(weights)
         notes.append(f"Ignored the sign of {counted(negative.sum(), 'negative weight')}.")
@@ -105,11 +105,13 @@ def _usable_weights(
     if zero.any():
         rows = f"{counted(zero.sum(), 'row')} of weight 0"
         if (settings.zero_weights or ("drop" if _lists_all_pairs(ends) else "keep")) == "drop":
-            notes.append(offering(f"Dropped {rows}.", "make them links", zero_weights="keep"))
+            notes.append(
+                offering(f"Dropped {rows}.", "make rows of weight 0 links", zero_weights="keep")
+            )
         else:
             weights[zero] = weakest = min(weights[weights > 0], default=1)
             note = f"Kept {rows} as links of the smallest weight, {weakest:.3g}."
-            notes.append(offering(note, "drop them", zero_weights="drop"))
+            notes.append(offering(note, "drop rows of weight 0", zero_weights="drop"))
     return np.where(missing, 1, weights)
 
 

@@ -62,6 +62,11 @@ def parsing(what: str) -> Iterator[None]:
         ) from error
 
 
+def cause_of(error: InputError) -> str:
+    """The message without the settings that it offers."""
+    return error.question if isinstance(error, FixableInput) else str(error)
+
+
 def as_options(settings: dict[str, str]) -> str:
     return ", ".join(f"{name}={value}" for name, value in settings.items())
 

@@ -66,7 +66,11 @@ def _edges(table: Table, settings: ReadSettings) -> Links:
     notes += unused(others, "column")
     if weight is None and not table.names and (after := max(source, target) + 1) < len(columns):
         note, numeric = notes[-1], table.words.are_numbers(table.spread.column(after))
-        notes[-1] = offering(note, "weigh by the first", weight=str(after + 1)) if numeric else note
+        notes[-1] = (
+            offering(note, f"take {columns[after]} for weights", weight=str(after + 1))
+            if numeric
+            else note
+        )
     node_ids, ends = _numbered(table, _mend_float_ids(table, pairs, notes))
     if (settings.node_count or 0) > len(node_ids):
         first, known = int("0" not in node_ids), {node.lstrip("0") for node in node_ids}

@@ -1,12 +1,13 @@
 // Keeps one view per component, and hands it each new batch of data.
 import { deposit } from "./assets.js";
 import { Chart } from "./chart.js";
+import { Columns } from "./columns.js";
 import { NodeMap } from "./map.js";
 import { setUpPage } from "./page.js";
 import { Sheet } from "./sheet.js";
 import { Transport } from "./transport.js";
 
-const VIEWS = { chart: Chart, map: NodeMap, sheet: Sheet, transport: Transport };
+const VIEWS = { chart: Chart, columns: Columns, map: NodeMap, sheet: Sheet, transport: Transport };
 const views = new WeakMap();
 const stamps = new WeakMap();
 
