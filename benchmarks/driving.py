@@ -151,7 +151,9 @@ class Visit:
 
     def upload(self, path: Path, nodes: bool = False) -> None:
         slot = "nodes" if nodes else "file"
-        self.page.locator(f"[class*=st-key-upload-{slot}] input[type=file]").set_input_files(path)
+        field = self.page.locator(f"[class*=st-key-upload-{slot}] input[type=file]")
+        field.nth(1).wait_for(state="detached")  # The last upload's field goes with its page.
+        field.set_input_files(path)
         self.page.locator(".heading").get_by_text(path.name, exact=True).first.wait_for()
 
     def score(self, name: str) -> str:

@@ -56,8 +56,9 @@ def notation_separator(lines: list[str], text: str, notation: str) -> str | None
 
 def spaced_decimal_commas(lines: list[str], *_: str) -> bool:
     """Spaces part every line, and commas stand only inside the numbers at their ends."""
-    rows = (re.fullmatch(r"[^,;\s]+ +[^,\s]+ +-?\d+(,\d+)?", line) for line in lines[1:])
-    return all(rows) and bool(re.fullmatch(r"[^,;\s]+ +[^,\s]+ +\S+", lines[0])) and len(lines) > 1
+    rows = [re.fullmatch(r"[^,;\s]+ +[^,\s]+ +-?\d+(,\d+)?", line) for line in lines[1:]]
+    first = re.fullmatch(r"[^,;\s]+ +[^,\s]+ +\S+", lines[0])
+    return bool(first and all(rows) and "," in "".join(lines[1:]))
 
 
 def tabs_mixed_with_spaces(lines: list[str], *_: str) -> bool:
