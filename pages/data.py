@@ -5,6 +5,7 @@ import streamlit as st
 from sdne_core.jobs.requests import Load, PreviewFile
 from sdne_ui.components.text import caption, heading, notice
 from sdne_ui.data.first_rows import first_rows
+from sdne_ui.data.joined import joined_uploaders
 from sdne_ui.data.reading_form import reading_form
 from sdne_ui.data.remedies import show_refusal
 from sdne_ui.data.report import catalogue, details, summary
@@ -16,11 +17,12 @@ from sdne_ui.shell.session import ask
 
 tab = open_page(__file__)
 uploaders(tab)
+joined_uploaders(tab)
 show_problems(tab)
 st.sidebar.subheader("How to read it")
 source = tab.visitor.draft(tab.view.data, tab.view.reading)
 
-if source is None or source.path is None:
+if source is None:
     if tab.view.data.file:
         notice("That file is no longer here. Upload it again.", "warning")
     with st.sidebar:
@@ -33,8 +35,13 @@ if source is None or source.path is None:
     catalogue()
     st.stop()
 
-name, loading = tab.visitor.name_of(source.path), ask("upload", Load(source))
-if source.saved_run:
+name = tab.visitor.name_of(source.path) if source.path else source.name
+loading = ask("upload", Load(source))
+if source.path is None:
+    if not show_refusal(tab, loading) and wait_for(loading, "Reading the files…"):
+        summary(tab, loading.result.graph)
+        details(tab, loading.result.graph)
+elif source.saved_run:
     heading(name, "is a saved run.")
     if not show_refusal(tab, loading) and wait_for(loading, "Opening the saved run…"):
         confirm_button(tab, "Open the run")

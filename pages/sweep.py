@@ -13,6 +13,9 @@ from sdne_ui.sweep.results import SweepResults
 
 tab = open_page(__file__)
 pick_graph(tab)
+if not tab.view.run.method.refits:
+    notice("These vectors were made elsewhere, so nothing varies. Choose a method in Explore.")
+    st.stop()
 plan = SweepPlan(tab.view, tab.draw.train.load, open_graph(tab))
 with st.sidebar:
     axes_form(tab, plan)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sdne_core.io.saved_runs import load_run, save_run
     from sdne_core.models.dhne import DHNE
     from sdne_core.models.sdne import SDNE
+    from sdne_core.pipeline.vectors import read_vectors
     from sdne_core.projection.project import project
 
 # Imported on first use, so that `sdne --help` and the dashboard's server never load torch.
@@ -30,6 +31,7 @@ _HOMES = {
     "project": "projection.project",
     "read_graph": "io",
     "read_hypergraph": "io",
+    "read_vectors": "pipeline.vectors",
 }
 __all__ = [
     "DHNE",
@@ -44,6 +46,7 @@ __all__ = [
     "project",
     "read_graph",
     "read_hypergraph",
+    "read_vectors",
     "save_run",
 ]
 

@@ -13,6 +13,7 @@ from sdne_core.settings.reading import ReadSettings
 from sdne_core.settings.sdne import find_preset
 
 S = TypeVar("S", bound=Settings)
+_JOINED = ("features", "vectors", "vector_ids")
 
 
 class Options:
@@ -28,8 +29,13 @@ class Options:
         self._used |= mine.keys()
         return replace(base, **mine)
 
-    def source(self, text: str, nodes: Path | None) -> GraphSource:
-        return replace(locate(text), nodes=nodes, reading=self.over(ReadSettings()))
+    def source(self, text: str | None, nodes: Path | None) -> GraphSource:
+        files = {name: self.given[name] for name in _JOINED if name in self.given}
+        self.given = {name: value for name, value in self.given.items() if name not in _JOINED}
+        if text is None and not files.get("vectors"):
+            raise InputError("Name a SOURCE, which is a file or a dataset, or give --vectors.")
+        source = GraphSource() if text is None else locate(text)
+        return replace(source, nodes=nodes, reading=self.over(ReadSettings()), **files)
 
     def model(self, method: Method, preset: str | None) -> ModelSettings:
         if preset and (named := find_preset(preset)).method is method:

@@ -1,5 +1,6 @@
 """`sdne` and `sdne FILE`: start the dashboard's server."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,10 +9,19 @@ from pathlib import Path
 import sdne_core
 
 FILE_VARIABLE, NODES_VARIABLE = "SDNE_OPEN_FILE", "SDNE_OPEN_NODES"
+# The other files that are joined to it, as JSON: a list of paths for each kind.
+JOINED_VARIABLE = "SDNE_OPEN_JOINED"
 
 
 def launch(
-    file: Path | None, nodes: Path | None, port: int | None, headless: bool, serve_as: str | None
+    file: Path | None,
+    nodes: Path | None,
+    features: Path | None,
+    vectors: tuple[Path, ...],
+    vector_ids: Path | None,
+    port: int | None,
+    headless: bool,
+    serve_as: str | None,
 ) -> None:
     home = Path(sdne_core.__file__).parents[1]
     installed = home / "sdne_dashboard" / "app.py"
@@ -25,6 +35,9 @@ def launch(
     for variable, path in ((FILE_VARIABLE, file), (NODES_VARIABLE, nodes)):
         if path:
             os.environ[variable] = str(path)
+    joined = {"feature_file": [features], "vector_files": vectors, "vector_ids": [vector_ids]}
+    named = {option: [str(path) for path in paths if path] for option, paths in joined.items()}
+    os.environ[JOINED_VARIABLE] = json.dumps(named)
     if os.name == "posix":
         os.execv(sys.executable, command)
     sys.exit(subprocess.call(command))

@@ -13,14 +13,16 @@ from sdne_core.io.saved_runs import load_settings
 from sdne_core.models.steps import Step
 from sdne_core.pipeline.reproduce import command, python_lines
 from sdne_core.projection.layout import Frame
+from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.cost import Cost, map_cost
 from sdne_core.settings.exports import EXPORTS
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.methods import find_method, usual_method
+from sdne_core.settings.vectors import NOT_REFITTED, VectorSettings
 
 
 def embed(
-    source_text: str,
+    source_text: str | None,
     out: Path,
     nodes: Path | None,
     method: str | None,
@@ -33,7 +35,10 @@ def embed(
 ) -> None:
     options = Options(given)
     source = options.source(source_text, nodes)
-    if source.saved_run and not (method or preset):
+    settings: ModelSettings
+    if source.vectors and not (method or preset):
+        settings = options.over(VectorSettings(vectors=source.vector_names[0]))
+    elif source.saved_run and not (method or preset):
         settings = options.over(load_settings(source.saved_run)[0])
     else:
         settings = options.model(
@@ -76,6 +81,10 @@ def embed(
         advance(1, 1, "Done")
     for note in filter(None, [run.stop_reason, *(run.layout.notes if run.layout else ())]):
         say(note)
+    if len(source.vectors) > 1 and not settings.method.refits:
+        say(f"This run is of {settings.title}, the first of the vectors.")
+    if graph.n_edges and not settings.method.refits:
+        say(NOT_REFITTED)
     print("  ".join(f"{name} {value:.4g}" for name, value in run.all_scores().items()))
     say(f"Wrote {', '.join(names)} to {out}. To get this run again:\n")
     say("\n\n".join(lines(source, settings, map_settings) for lines in (command, python_lines)))

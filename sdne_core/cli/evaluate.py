@@ -12,6 +12,7 @@ from sdne_core.cli.terminal import load_and_describe, print_table, progress_bar,
 from sdne_core.errors import InputError
 from sdne_core.evaluation import records
 from sdne_core.evaluation.published import PUBLISHED, SOURCE, beside_published
+from sdne_core.graph import as_graph
 from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.declaration import Method
 from sdne_core.settings.evaluation import EvaluationSettings
@@ -24,12 +25,13 @@ from sdne_core.settings.methods import (
     find_method,
     method_title,
     usual_method,
+    vector_rows,
 )
 from sdne_core.settings.sdne import find_preset
 
 
 def evaluate_methods(
-    source_text: str,
+    source_text: str | None,
     nodes: Path | None,
     methods: str | None,
     preset: str | None,
@@ -39,9 +41,12 @@ def evaluate_methods(
     options = Options(given)
     source = options.source(source_text, nodes)
     usual = usual_method(source.kind)
-    names = listed((methods or "").lower()) or [usual.name, *[UNTRAINED] * usual.decodes]
+    by_default = [usual.name, *[UNTRAINED] * usual.decodes] if source.has_links else []
+    names = listed((methods or "").lower()) or by_default
     names = list(COMPARED) if names == ["all"] else names
     others = [find_method(name) for name in names if name not in COMPARED]
+    others = [method for method in others if method.refits]
+    names = [name for name in names if name in COMPARED or name in METHODS]
     if not others:
         _graph(source, names, preset, options, as_json)
     elif len(names) == 1:
@@ -66,8 +71,11 @@ def _graph(
         for name in names
     }
     settings = options.over(EvaluationSettings())
-    options.require_all_used(names)
-    graph = load_and_describe(source)
+    options.require_all_used(names or source.vector_names)
+    graph = as_graph(load_and_describe(source))
+    models |= vector_rows(graph.vectors, names)
+    if not models:
+        raise InputError("There is nothing to score. Name a method, or give --vectors.")
     from sdne_core.evaluation.suite import evaluate
 
     found: list[records.Record] = []
@@ -90,9 +98,9 @@ def _graph(
     print_table(
         summary.rename(columns={k: kind.title for k, (kind, _) in records.HEADLINES.items()})
     )
-    for record in found:
-        if isinstance(record, records.Skipped):
-            say(f"{record.method}, {record.task}: {record.reason}")
+    skipped = (record for record in found if isinstance(record, records.Skipped))
+    for line in dict.fromkeys(f"{each.method}, {each.task}: {each.reason}" for each in skipped):
+        say(line)
     for note in {record.note for record in found if isinstance(record, records.Score)} - {""}:
         say(note)
     if source.dataset in PUBLISHED:

@@ -55,6 +55,15 @@ def _options(*groups: type[Settings]) -> Decorator:
 
 _source = click.argument("source_text", metavar="SOURCE")
 _nodes = click.option("--nodes", type=_FILE, help="A node table, joined by id.")
+_source_or_vectors = click.argument("source_text", metavar="[SOURCE]", required=False)
+_features = click.option("--features", type=_FILE, help="A matrix of node features, joined by id.")
+_vectors = click.option(
+    "--vectors",
+    type=_FILE,
+    multiple=True,
+    help="An embedding made elsewhere, joined by id. It needs no graph, and can be given again.",
+)
+_vector_ids = click.option("--vector-ids", type=_FILE, help="The ids of vectors that have none.")
 _preset = click.option("--preset", type=click.Choice(list(PRESETS)), help="Named SDNE settings.")
 
 
@@ -71,6 +80,9 @@ def sdne() -> None:
 @sdne.command("open")
 @click.argument("file", type=_FILE, required=False)
 @_nodes
+@_features
+@_vectors
+@_vector_ids
 @click.option("--port", type=click.IntRange(1, 65535), help="The port to listen on.")
 @click.option("--headless", is_flag=True, help="Do not open a browser.")
 @click.option(
@@ -86,9 +98,12 @@ def open_dashboard(**options: Any) -> None:
 
 
 @sdne.command()
-@_source
+@_source_or_vectors
 @click.option("--out", type=_FOLDER, required=True, help="The folder for the results.")
 @_nodes
+@_features
+@_vectors
+@_vector_ids
 @click.option("--method", type=click.Choice(list(METHODS)), help="[default: sdne]")
 @_preset
 @click.option("--files", help=f"all, or some of: {', '.join(EXPORTS)}.")
@@ -118,8 +133,11 @@ def fetch(names: tuple[str, ...], everything: bool) -> None:
 
 
 @sdne.command()
-@_source
+@_source_or_vectors
 @_nodes
+@_features
+@_vectors
+@_vector_ids
 @click.option(
     "--method",
     "methods",
@@ -139,6 +157,7 @@ def evaluate(**options: Any) -> None:
 @_source
 @click.option("--out", type=_FOLDER, required=True, help="The folder for results.csv.")
 @_nodes
+@_features
 @_preset
 @click.option("--seeds", type=click.IntRange(1), default=1, help="Seeds for each setting.")
 @click.option(

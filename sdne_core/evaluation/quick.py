@@ -74,7 +74,7 @@ def hidden_link_scores(
     report: Callable[[Step], object] | None = None,
 ) -> dict[str, float]:
     """ "hidden_link_map" by a second fit, or nothing where there are no links to spare."""
-    if not can_hide_links(graph):
+    if not (settings.method.refits and can_hide_links(graph)):
         return {}
     assert isinstance(graph, Graph)
     links = HiddenLinks(graph)

@@ -25,13 +25,17 @@ def _on_graphs(method: Method) -> bool:
     return not method.scores_hyperedges
 
 
+def _links_can_be_hidden(method: Method) -> bool:
+    return _on_graphs(method) and method.refits
+
+
 _KINDS = (
     ScoreKind(
         "hidden_link_map",
         "Hidden links",
         "A second run never sees 15% of the links, and this is how well it ranks them first "
         "(mean average precision); higher is better, up to 1.",
-        applies=_on_graphs,
+        applies=_links_can_be_hidden,
     ),
     ScoreKind(
         "decoder_map",
@@ -77,14 +81,14 @@ _KINDS = (
         "Link AUC",
         "The chance that a hidden link outranks an unlinked pair; higher is better, and 0.5 is "
         "chance.",
-        applies=_on_graphs,
+        applies=_links_can_be_hidden,
     ),
     *(
         ScoreKind(
             f"link_precision_{k}",
             f"Link P@{k}",
             f"The share of the {k} best-ranked pairs that are hidden links; higher is better.",
-            applies=_on_graphs,
+            applies=_links_can_be_hidden,
         )
         for k in (100, 500)
     ),

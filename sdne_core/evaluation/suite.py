@@ -1,6 +1,7 @@
 """Every experiment of the SDNE paper for one method, reported as each part finishes."""
 
 from collections.abc import Generator, Iterator
+from copy import copy
 from typing import Any
 
 from sdne_core.errors import InputError
@@ -17,13 +18,14 @@ from sdne_core.settings.base import ModelSettings, NetworkSettings
 from sdne_core.settings.cost import check_memory
 from sdne_core.settings.evaluation import TASKS, EvaluationSettings, Part
 from sdne_core.settings.methods import UNTRAINED
+from sdne_core.settings.vectors import NOT_REFITTED
 
 _FITTING_SHARE = 0.8
 
 
 def evaluate(
     graph: Any,
-    model_settings: ModelSettings,
+    model_settings: ModelSettings | Embedder,
     settings: EvaluationSettings | None = None,
     *,
     label: str | None = None,
@@ -35,8 +37,20 @@ def evaluate(
     There is one fit on the whole graph, unless `fitted` is that model already, and one for each
     share of hidden links. Records carry `label` as their method: by default the method's name,
     or "untrained" for a network with no epochs. `parts` are some of `settings.parts()`.
+
+    A fitted model can stand in for its settings. Given vectors are joined to `graph` by id.
     """
-    graph, method = as_graph(graph), model_settings.method
+    graph = as_graph(graph)
+    if isinstance(model_settings, Embedder):
+        model, model_settings = model_settings, model_settings.settings
+        if not model_settings.method.refits or vars(model).get("graph_") is graph:
+            fitted = model
+    method = model_settings.method
+    if not method.refits:
+        label = label or model_settings.title
+        if fitted and fitted.graph_ is not graph:
+            fitted = copy(fitted).fit(graph)
+            graph = as_graph(fitted.graph_)
     if method.scores_hyperedges:
         raise InputError(
             f"{method.title} is scored by hyperedge prediction. Choose a method for graphs."
@@ -77,6 +91,8 @@ class _Evaluation:
             try:
                 if hidden is None:
                     yield from self._on_whole_graph(*tasks)
+                elif not self._model_settings.method.refits:
+                    yield from (Skipped(self._label, task, NOT_REFITTED) for task in tasks)
                 else:
                     self._fitted = None  # Its memory is free for the next fit.
                     yield from self._on_hidden_links(hidden, tasks)
@@ -87,6 +103,8 @@ class _Evaluation:
     def _on_whole_graph(self, task: str) -> Iterator[Record]:
         if task == "classification":
             usable_labels(self._graph.labels)
+        elif not self._graph.n_edges:
+            raise InputError("There are no links to rank. Give the graph with the vectors.")
         if self._fitted is None:
             self._fitted = yield from self._fit(self._graph, "Fitting the whole graph")
         yield self._progress(TASKS[task], _FITTING_SHARE)

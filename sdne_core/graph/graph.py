@@ -1,6 +1,7 @@
 """An ordinary graph, and how other kinds of object become one."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -21,12 +22,14 @@ class Graph(NodeSet):
     `arcs` holds the same links from row to column, or is None where they have no direction.
     `features` has a float32 row per node, dense or CSR; a node without any has a row of zeros.
     `feature_names` names its columns, where they have names.
+    `vectors` holds embeddings that were made elsewhere, by name, each with a row per node.
     """
 
     adjacency: sp.csr_matrix
     arcs: sp.csr_matrix | None = None
     features: np.ndarray | sp.csr_matrix | None = None
     feature_names: list[str] | None = None
+    vectors: Mapping[str, np.ndarray] = field(default_factory=dict)
 
     @property
     def n_edges(self) -> int:
@@ -52,6 +55,7 @@ class Graph(NodeSet):
             adjacency=self.adjacency[rows][:, rows],
             arcs=None if self.arcs is None else self.arcs[rows][:, rows],
             features=None if self.features is None else self.features[rows],
+            vectors={name: matrix[rows] for name, matrix in self.vectors.items()},
             node_ids=[self.node_ids[row] for row in rows],
             nodes=self.nodes.iloc[rows].reset_index(drop=True),
         )

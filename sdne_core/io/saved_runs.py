@@ -8,7 +8,7 @@ import os
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -182,10 +182,13 @@ def _read(manifest: dict[str, Any], arrays: _Arrays) -> Run:
     state = {k.removeprefix(_STATE): arrays.any(k) for k in arrays.names if k.startswith(_STATE)}
     whole = not method.resumes or (manifest["history"] and state["seed"] >= 0)
     _require(whole, "its history is missing")
+    settings, embedding = _settings(manifest), arrays.shaped("embedding", n, None)
+    if not method.refits and isinstance(graph, Graph):
+        graph = replace(graph, vectors={settings.title: embedding})
     return Run(
         graph=graph,
-        settings=_settings(manifest),
-        embedding=arrays.shaped("embedding", n, None),
+        settings=settings,
+        embedding=embedding,
         state=state,
         history=[_step(**record) for record in manifest["history"]],
         stop_reason=stop_reason and str(stop_reason),

@@ -162,7 +162,7 @@ class Workspace:
     def _saved(self, request: Train) -> Run | None:
         """The saved run that the graph came from, if it is this very run."""
         source = request.load.source
-        if not source.saved_run or source.reading.largest_component:
+        if not source.saved_run or source.changes_what_is_learnt:
             return None
         same = load_settings(source.saved_run)[0] == request.settings
         return load_run(source.saved_run) if same else None

@@ -7,7 +7,10 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from sklearn import get_config
 from sklearn.base import BaseEstimator
+from sklearn.utils import Tags, TransformerTags
+from sklearn.utils.validation import check_is_fitted
 
 from sdne_core.errors import InputError
 from sdne_core.graph import Graph, Hypergraph
@@ -86,12 +89,69 @@ class Embedder(BaseEstimator, Generic[S]):
         return {name: getattr(self, _SCORERS[name]) for name in self.settings.method.scorers}
 
     def fit(self, graph: Any, y: None = None) -> Self:
-        for _ in self.steps(graph):
+        """Fit a Graph, a square matrix, a networkx graph, a DataFrame of links or an edge_index."""
+        from sdne_core.notebook.links import graph_of
+
+        on_graph = self.settings.method.graph_kind == "graph"
+        for _ in self.steps(graph_of(graph) if on_graph else graph):
             pass
         return self
 
-    def fit_transform(self, graph: Any, y: None = None) -> np.ndarray:
-        return self.fit(graph).embedding_
+    def fit_transform(self, graph: Any, y: None = None, **inputs: Any) -> Any:
+        """`embedding_`, or `to_frame()` after `set_output(transform="pandas")`."""
+        self.fit(graph, **inputs)
+        return self.to_frame() if self._gives_frames else self.embedding_
+
+    def to_frame(self) -> pd.DataFrame:
+        """The vectors, indexed by id. A hypergraph's ids have the form type:id."""
+        columns = self.get_feature_names_out()
+        return pd.DataFrame(self.embedding_, pd.Index(self.graph_.unique_ids, name="id"), columns)
+
+    def most_similar(self, node: object, count: int = 10) -> pd.DataFrame:
+        """The nodes nearest to this id or name. Columns: id, name, similarity and linked."""
+        from sdne_core.notebook.tables import most_similar
+
+        check_is_fitted(self)
+        return most_similar(self, node, count)
+
+    def suggest_links(self, count: int = 20, node: object = None) -> pd.DataFrame:
+        """The likeliest missing links, of all or of one node. Columns: source, target, score."""
+        from sdne_core.notebook.tables import suggest_links
+
+        check_is_fitted(self)
+        return suggest_links(self, count, node)
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """With "pandas", `fit_transform` and `transform` give DataFrames."""
+        # scikit-learn's own would index the nodes' rows like the input, which may be their links.
+        if transform not in (None, "default", "pandas"):
+            raise InputError(f'The output can be "default" or "pandas", not {transform!r:.60}.')
+        if transform:
+            self._sklearn_output_config = {"transform": transform}  # `clone` copies this name.
+        return self
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        check_is_fitted(self)
+        return np.array([f"y{column}" for column in range(self.embedding_.shape[1])], object)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags, tags.input_tags.sparse = TransformerTags(["float32"]), True
+        # So a split of the nodes fits their own links, and transforms the others' links to them.
+        tags.input_tags.pairwise = self.settings_type.method.graph_kind == "graph"
+        return tags
+
+    @property
+    def _gives_frames(self) -> bool:
+        own = vars(self).get("_sklearn_output_config", {})
+        return own.get("transform", get_config()["transform_output"]) == "pandas"
+
+    def _as_output(self, vectors: np.ndarray, given: object) -> Any:
+        """New nodes' vectors as `set_output` asks, indexed like the rows that were given."""
+        if not self._gives_frames:
+            return vectors
+        index = given.index if isinstance(given, pd.DataFrame) else None
+        return pd.DataFrame(vectors, index, self.get_feature_names_out())
 
     def link_scores(self, rows: Rows) -> np.ndarray:
         """(len(rows), n) scores, higher for a likelier link. By default, the cosine."""

@@ -14,13 +14,17 @@ _BLOCK_ENTRIES = 2_000_000
 
 
 def nearest_nodes(
-    embedding: np.ndarray, links: sp.csr_matrix, vector: np.ndarray, itself: int | None = None
+    embedding: np.ndarray,
+    links: sp.csr_matrix,
+    vector: np.ndarray,
+    itself: int | None = None,
+    count: int = _NEAREST,
 ) -> pd.DataFrame:
     """The rows nearest to `vector` in the full embedding, and whether its `links` reach them."""
     query = vector - embedding.mean(axis=0)
     cosines = normalise(embedding) @ (query / (np.linalg.norm(query) or 1))
     order = np.argsort(-cosines, kind="stable")
-    rows = order[order != itself][:_NEAREST]
+    rows = order[order != itself][:count]
     return pd.DataFrame(
         {"row": rows, "cosine": cosines[rows], "linked": np.isin(rows, links.indices)}
     )

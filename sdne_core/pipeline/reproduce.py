@@ -1,14 +1,26 @@
 """The command and the Python lines that give a run again."""
 
+import re
 import shlex
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+import sdne_core
 from sdne_core.pipeline.sources import GraphSource
+from sdne_core.pipeline.vectors import vector_names
 from sdne_core.settings.base import ModelSettings, Settings, option_name
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.methods import usual_method
+
+# Where in sdne_core each name that the lines may use comes from.
+_HOMES = {
+    **dict.fromkeys(sdne_core.__all__, ""),
+    "join_nodes": ".io",
+    "ReadSettings": ".io",
+    "with_features": ".io.nodes.features",
+    "with_held_out": ".evaluation.hyperedges",
+}
 
 
 def command(
@@ -21,14 +33,19 @@ def command(
     generator = source.generator.changed_text() if source.generator else {}
     dataset = ":".join([source.dataset or "", ",".join(map("=".join, generator.items()))])
     name = show(source.path) if source.path else dataset.rstrip(":")
-    words = ["sdne", "embed", f"./{name}" if name.startswith("-") else name, "--out", "results"]
-    words += ["--nodes", show(source.nodes)] if source.nodes else []
-    # Without a method, a saved run's own settings would stand in for the defaults.
-    if source.saved_run or settings.method is not usual_method("graph"):
+    words = ["sdne", "embed", *[f"./{name}" if name.startswith("-") else name] * bool(name)]
+    words += ["--out", "results"]
+    files = [("--nodes", source.nodes), ("--features", source.features)]
+    files += [("--vectors", path) for _, path in _vectors(source, settings)]
+    for option, path in [*files, ("--vector-ids", source.vector_ids)]:
+        words += [option, show(path)] if path else []
+    # Without a method, a saved run's own settings or the vectors would stand in for the defaults.
+    usual = settings.method is usual_method("graph") and not (source.saved_run or source.vectors)
+    if settings.method.refits and not usual:
         words += ["--method", settings.method.name]
     words += ["--hold-out"] if source.hold_out else []
     for group in (source.reading, settings, map_settings.relevant()):
-        words += options(group, group.changed_text())
+        words += options(group, (name for name in group.changed_text() if name != "vectors"))
     return shlex.join(words)
 
 
@@ -49,44 +66,68 @@ def python_lines(
     map_settings: MapSettings,
     show: Callable[[Path], str] = str,
 ) -> str:
-    method, estimator = settings.method, settings.method.estimator
-    names, imports = ["project"], []
-    if method.is_baseline:
-        imports.append(f"from sdne_core.models.baselines.{method.name} import {estimator}")
-    else:
-        names.append(estimator)
-    if source.path and source.saved_run:
-        loader, graph = "load_run", f"load_run({show(source.path)!r}).graph"
-    elif source.path:
-        loader = f"read_{source.kind}"
-        nodes = {"nodes": show(source.nodes)} if source.nodes else {}
-        graph = _call(loader, show(source.path), **nodes, **_changed(source.reading))
-    else:
-        loader = "load_dataset"
-        graph = _call(loader, source.dataset, **_changed(source.generator))
-    if loader.startswith("load") and source.nodes:
-        imports.append("from sdne_core.io import join_nodes")
-        joining = _call("", show(source.nodes), **_changed(source.reading))
-        graph = f"join_nodes({graph}, {joining[1:]}"
-    if loader.startswith("load") and source.reading.largest_component and source.kind == "graph":
-        graph += ".largest_component()"
-    if source.hold_out:
-        imports.append("from sdne_core.evaluation.hyperedges import with_held_out")
-        graph = f"with_held_out({graph})"
-    seed = {"random_state": settings.random_state}
+    method, seed = settings.method, {"random_state": settings.random_state}
+    lines = [f"graph = {_graph(source, show)}"] if source.has_links else []
+    for name, path in _vectors(source, settings):
+        more: dict[str, Any] = {"ids": show(source.vector_ids)} if source.vector_ids else {}
+        more |= {"name": name} if name != vector_names([Path(show(path))])[0] else {}
+        reading = _call("read_vectors", show(path), *[_Code("graph")] * bool(lines), **more)
+        lines.append(f"graph = {reading}.graph_")
+    if source.nodes and not source.has_links:
+        joining = _call(
+            "join_nodes", _Code("graph"), show(source.nodes), **_changed(source.reading)
+        )
+        lines.append(f"graph = {joining}")
     drawing = _changed(map_settings.relevant()) | seed
     projection = drawing.pop("projection", map_settings.projection)
-    arguments = _call("", projection, **drawing)[1:-1]
-    return "\n".join(
-        [
-            f"from sdne_core import {', '.join(sorted([*names, loader]))}",
-            *imports,
-            "",
-            f"graph = {graph}",
-            f"model = {_call(estimator, **(_changed(settings) | seed))}.fit(graph)",
-            f"layout = project(model.embedding_, {arguments}, graph=graph)",
-        ]
+    layout = _call(
+        "project", _Code("model.embedding_"), projection, **drawing, graph=_Code("graph")
     )
+    lines += [
+        f"model = {_call(method.estimator, **(_changed(settings) | seed))}.fit(graph)",
+        f"layout = {layout}",
+    ]
+    homes = dict(_HOMES)
+    if method.estimator not in homes:
+        homes[method.estimator] = f".models.{'baselines.' * method.is_baseline}{method.name}"
+    imports: dict[str, list[str]] = {}
+    for name in sorted(homes, key=lambda name: (homes[name], name)):
+        if re.search(rf"[ (]{name}\(", "\n".join(lines)):
+            imports.setdefault(f"from sdne_core{homes[name]} import ", []).append(name)
+    return "\n".join([*(start + ", ".join(names) for start, names in imports.items()), "", *lines])
+
+
+def _graph(source: GraphSource, show: Callable[[Path], str]) -> str:
+    """An expression that does what `GraphSource.load` does, but for the vectors."""
+    reading = _changed(source.reading)
+    files = {name: show(path) for name in ("nodes", "features") if (path := getattr(source, name))}
+    if source.path and not source.saved_run:
+        graph = _call(f"read_{source.kind}", show(source.path), **files, **reading)
+    else:
+        if source.path:
+            graph = f"load_run({show(source.path)!r}).graph"
+        else:
+            graph = _call("load_dataset", source.dataset, **_changed(source.generator))
+        largest, columns = reading.pop("largest_component", 0), reading.pop("feature_columns", None)
+        if source.nodes:
+            graph = _call("join_nodes", _Code(graph), files["nodes"], **reading)
+        if source.features or columns:
+            chosen = _Code(_call("ReadSettings", feature_columns=columns))
+            graph = _call("with_features", _Code(graph), files.get("features"), chosen)
+        graph += ".largest_component()" * largest
+    return f"with_held_out({graph})" if source.hold_out else graph
+
+
+def _vectors(source: GraphSource, settings: ModelSettings) -> list[tuple[str, Path]]:
+    """Every file, since each can leave nodes out. The run's own comes first."""
+    named = zip(source.vector_names, source.vectors, strict=True)
+    return sorted(named, key=lambda pair: pair[0] != settings.title)
+
+
+class _Code(str):
+    """An argument that is an expression, and no text."""
+
+    __repr__ = str.__str__
 
 
 def _changed(settings: Settings | None) -> dict[str, Any]:

@@ -137,6 +137,11 @@ class ModelSettings(Settings):
         """Named settings, by their titles."""
         return {}
 
+    @property
+    def title(self) -> str:
+        """What to call a run with these settings."""
+        return self.method.title
+
     def cost(self, n_nodes: int, n_edges: int) -> Cost:
         raise NotImplementedError
 

@@ -38,6 +38,7 @@ class Method:
     """Declared as `method` in the class of its settings, which also gives its cost.
 
     Its estimator is the class `estimator`, in the module of sdne_core.models that has its `name`.
+    One that `refits` can be fitted here, on any graph, and so also on one with links hidden.
     """
 
     name: str
@@ -47,6 +48,7 @@ class Method:
     sliders: tuple[Slider, ...] = ()
     terms: tuple[Term, ...] = ()
     scorers: tuple[Scorer, ...] = ("cosine",)
+    refits: bool = True
     resumes: bool = False
     embeds_new_nodes: bool = False
     is_baseline: bool = True

@@ -1,5 +1,6 @@
 """The declared methods by name, and what stands beside SDNE in a comparison."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from sdne_core.errors import InputError
@@ -8,6 +9,7 @@ from sdne_core.settings.baselines import BaselineSettings
 from sdne_core.settings.declaration import GraphKind, Method
 from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.sdne import SDNESettings
+from sdne_core.settings.vectors import VectorSettings
 
 _DECLARED: list[type[ModelSettings]] = [
     SDNESettings,
@@ -15,6 +17,8 @@ _DECLARED: list[type[ModelSettings]] = [
     *BaselineSettings.__subclasses__(),
 ]
 METHODS = {settings.method.name: settings.method for settings in _DECLARED}
+# The methods above, and what a saved run or an address can name besides.
+ALL_METHODS = METHODS | {VectorSettings.method.name: VectorSettings.method}
 BASELINES = tuple(name for name, method in METHODS.items() if method.is_baseline)
 # SDNE before any training, which shows how much of a score training earned.
 UNTRAINED, RANDOM = "untrained", "random"
@@ -23,9 +27,9 @@ COMPARED = (SDNESettings.method.name, *CONTROLS, *BASELINES)
 
 
 def find_method(name: str) -> Method:
-    if name not in METHODS:
+    if name not in ALL_METHODS:
         raise InputError(f"There is no method {name!r:.60}. Choose from: {', '.join(METHODS)}.")
-    return METHODS[name]
+    return ALL_METHODS[name]
 
 
 def usual_method(kind: GraphKind) -> Method:
@@ -35,6 +39,13 @@ def usual_method(kind: GraphKind) -> Method:
 def method_title(name: str) -> str:
     """What to call a method or a control on screen."""
     return METHODS[name].title if name in METHODS else CONTROLS.get(name, name)
+
+
+def vector_rows(names: Collection[str], beside: Collection[str]) -> dict[str, VectorSettings]:
+    """Given vectors by the name of their row, which is marked if a method `beside` has it too."""
+    return {
+        f"{name} (file)" if name in beside else name: VectorSettings(vectors=name) for name in names
+    }
 
 
 def compared_settings(

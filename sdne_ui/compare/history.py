@@ -9,8 +9,8 @@ from sdne_core.evaluation.scores import SCORES
 from sdne_core.jobs.requests import Loaded
 from sdne_core.settings.base import public_name
 from sdne_core.settings.maps import PROJECTIONS, MapSettings
-from sdne_core.settings.methods import METHODS
 from sdne_ui.components.controls import choice, stops_of
+from sdne_ui.components.text import caption
 from sdne_ui.state.tab import TabState
 from sdne_ui.state.view import MOST_COMPARED, RunChoice, View
 from sdne_ui.state.visitor import MOST_UNPINNED, PastRun
@@ -23,9 +23,11 @@ def describe(run: RunChoice) -> str:
     weights = [slider.setting for slider in run.method.sliders if slider.colour]
     parts = [f"{specs[name].label} {settings.text()[name]}" for name in weights]
     parts += [
-        f"{public_name(k)} {v}" for k, v in texts.items() if k not in (*weights, "projection")
+        f"{public_name(k)} {v}"
+        for k, v in texts.items()
+        if k not in (*weights, "projection", "vectors")
     ]
-    return " · ".join([run.method.title, *parts, PROJECTIONS[run.map_settings.projection]])
+    return " · ".join([settings.title, *parts, PROJECTIONS[run.map_settings.projection]])
 
 
 def compared_runs(view: View) -> tuple[RunChoice, ...]:
@@ -35,6 +37,9 @@ def compared_runs(view: View) -> tuple[RunChoice, ...]:
     if view.previous:
         return view.previous, view.run
     settings = view.run.settings
+    if not settings.method.refits:
+        maps = (MapSettings(projection=name) for name in ("tsne", "pca"))
+        return tuple(replace(view.run, map_settings=each) for each in maps)
     name = settings.method.sliders[0].setting
     stops = list(stops_of(settings.specs()[name], settings.latest(name)))
     far = stops[(stops.index(settings.latest(name)) + len(stops) // 3) % len(stops)]
@@ -72,18 +77,21 @@ def add_runs(tab: TabState, loaded: Loaded) -> None:
     text = "Two maps of the first run."
     st.button("t-SNE against UMAP", on_click=show, args=both, width="stretch", help=text)
     st.caption("Add a method, at the first run's dimension")
-    for method in METHODS.values():
-        if method.graph_kind == first.method.graph_kind and method is not first.method:
-            settings = tab.view.settings_of(method).like(first.settings)
+    for number, settings in enumerate(tab.offered_settings(first)):
+        method = settings.method
+        if method.graph_kind == first.method.graph_kind and settings.title != first.settings.title:
             refusal = settings.refusal(loaded.graph.n_nodes, loaded.graph.n_edges)
             st.button(
                 method.title,
+                key=f"add {number}",
                 on_click=show,
                 args=[*runs, replace(first, settings=settings)],
                 disabled=bool(refusal),
                 help=refusal,
                 width="stretch",
             )
+            if not method.refits:
+                caption(settings.title)
 
 
 def history_table(tab: TabState) -> None:

@@ -12,7 +12,7 @@ from sdne_ui.components.controls import choice, setting_control
 from sdne_ui.state.tab import TabState
 
 _MAIN = ("format", "header", "separator")
-_ELSEWHERE = ("sheet", "largest_component", "class_column", "name_column")
+_ELSEWHERE = ("sheet", "largest_component", "class_column", "name_column", "feature_columns")
 
 
 def reading_form(tab: TabState, preview: Preview | None) -> None:

@@ -11,6 +11,7 @@ from sdne_core.settings.reading import NONE
 from sdne_ui.components.mount import chart
 from sdne_ui.components.plots import degree_distribution
 from sdne_ui.components.text import bullets, caption, heading
+from sdne_ui.data.joined import feature_columns
 from sdne_ui.data.reading_form import column_choice, reading_control
 from sdne_ui.data.remedies import offer
 from sdne_ui.data.upload import confirm_button
@@ -42,6 +43,7 @@ def details(tab: TabState, graph: Graph | Hypergraph) -> None:
             for column, name in zip(st.columns(2), ("class_column", "name_column"), strict=True):
                 with column:
                     column_choice(tab, name, [*columns, NONE], getattr(graph, name) or NONE)
+        feature_columns(tab, graph)
         bullets(text for text, _ in notes)
         for number, (_, readings) in enumerate(notes):
             if readings:

@@ -21,6 +21,14 @@ def methods_form(tab: TabState, plan: EvaluationPlan) -> None:
         others = set(tab.view.evaluation.methods) - {name}
         tab.edit("evaluation", methods=(*others, *[name] * wanted))
 
+    if plan.given:
+        spec, on = view.evaluation.specs()["vectors"], view.evaluation.vectors
+        change = lambda on: tab.edit("evaluation", vectors=on)  # noqa: E731
+        controlled(st.checkbox, spec.label, "method-vectors", on, change, help=spec.help)
+        caption(", ".join(plan.given))
+    if not plan.loaded.graph.n_edges:
+        caption("With no links, only classes can be scored, and no other method can be fitted.")
+        return
     for name in COMPARED:
         refusal = plan.refusal(name)
         with st.container(
@@ -38,7 +46,7 @@ def methods_form(tab: TabState, plan: EvaluationPlan) -> None:
                 go_to("compare", view.comparing(*pair))
         if refusal:
             caption(refusal)
-    caption(f"Settings are Explore's, and all methods get one dimension. This takes {plan.cost}.")
+    caption(f"Settings are Explore's, and each fit gets one dimension. This takes {plan.cost}.")
 
 
 def protocol_form(tab: TabState) -> None:

@@ -1,5 +1,7 @@
 """The paper's experiments on the page, filling in as each part finishes."""
 
+from html import escape
+
 import pandas as pd
 import streamlit as st
 
@@ -87,7 +89,7 @@ class EvaluationResults:
             make = lambda: table_bytes(records.score_table(found))  # noqa: E731
             st.download_button("scores.csv", make, "scores.csv", on_click="ignore")
         if views[key] in _CHARTS:
-            _charts(records.score_table(found), views[key], len(requests))
+            _charts(records.score_table(found), views[key], list(requests))
         elif key == "published":
             _published(self._dataset, found)
         else:
@@ -112,7 +114,7 @@ class EvaluationResults:
             )
             state, done = self._state(str(name))
             rows.append(
-                f'<tr><th style="--bar:{done:.0%}">{method_title(str(name))} '
+                f'<tr><th style="--bar:{done:.0%}">{escape(method_title(str(name)))} '
                 f"<small>{state}</small></th>{cells}</tr>"
             )
         st.html(
@@ -138,7 +140,8 @@ def _cell(value: float, best: bool) -> str:
     return "<td>–</td>" if pd.isna(value) else f'<td class="{"best" * bool(best)}">{value:.3f}</td>'
 
 
-def _charts(scores: pd.DataFrame, view: str, methods: int) -> None:
+def _charts(scores: pd.DataFrame, view: str, methods: list[str]) -> None:
+    order = list(dict.fromkeys([*COMPARED, *methods]))
     for column, (x, x_title, title, where) in zip(st.columns(2), _CHARTS[view], strict=True):
         chosen = scores[(scores[list(where)] == pd.Series(where)).all(axis=1)]
         lines = [
@@ -146,7 +149,7 @@ def _charts(scores: pd.DataFrame, view: str, methods: int) -> None:
                 method_title(str(method)),
                 rows[x].tolist(),
                 rows["value"].tolist(),
-                COMPARED.index(str(method)),
+                order.index(str(method)),
                 rows["spread"].tolist(),
                 dashed=method in CONTROLS,
             )
@@ -154,7 +157,7 @@ def _charts(scores: pd.DataFrame, view: str, methods: int) -> None:
         ]
         with column:
             figure = line_chart(lines, x_title, title, "log" if x == "k" else "linear")
-            chart(f"evaluation {title}", figure, f"max(280px, 100vh - {190 + 32 * methods}px)")
+            chart(f"evaluation {title}", figure, f"max(280px, 100vh - {190 + 32 * len(methods)}px)")
 
 
 def _missing_links(tab: TabState, found: list[Record]) -> None:

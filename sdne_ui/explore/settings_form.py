@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from sdne_core.settings.base import ModelSettings
-from sdne_core.settings.methods import METHODS
-from sdne_ui.components.controls import choice, segments, setting_control
+from sdne_ui.components.controls import segments, setting_control
+from sdne_ui.explore.method_choice import method_choice
 from sdne_ui.shell.graph_picker import run_controls
 from sdne_ui.state.tab import TabState
 
@@ -36,14 +36,7 @@ def settings_form(tab: TabState) -> None:
             label_visibility="visible",
             required=False,
         )
-    choice(
-        st.selectbox,
-        "Method",
-        "method",
-        {name: each.title for name, each in METHODS.items()},
-        method.name,
-        lambda name: tab.do(lambda view: view.with_method(METHODS[name])),
-    )
+    method_choice(tab)
     with st.expander("Advanced", key="advanced", on_change="rerun") as advanced:
         if advanced.open:
             elsewhere = {"changes", *_LAST, *(slider.setting for slider in method.sliders)}

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
+from urllib.parse import unquote
 
 from sdne_core.errors import InputError
 from sdne_core.settings.base import Settings, public_name
-from sdne_core.settings.methods import METHODS, usual_method
+from sdne_core.settings.methods import ALL_METHODS, METHODS, usual_method
 from sdne_ui.state.view import MOST_COMPARED, PREFIXES, RunChoice, View
 
 S = TypeVar("S", bound=Settings)
@@ -37,7 +38,7 @@ class Address:
         for name, run in others:
             if run:
                 pairs = self._differences(run, view.run).items()
-                parameters[name] = "~".join(map(":".join, pairs)) or _SAME
+                parameters[name] = "~".join(f"{k}:{_escaped(v)}" for k, v in pairs) or _SAME
         return parameters
 
     def read(self, parameters: Parameters) -> View:
@@ -48,7 +49,9 @@ class Address:
             if method is not run.method
         )
         related = {
-            name: self._run(dict(pair.partition(":")[::2] for pair in text.split("~")), run)
+            name: self._run(
+                dict(unquote(pair).partition(":")[::2] for pair in text.split("~")), run
+            )
             for name in (_PREVIOUS, *_COMPARED)
             if (text := parameters.get(name))
         }
@@ -107,7 +110,7 @@ class Address:
             except InputError as error:
                 self.problems.append(str(error))
         if (name := parameters.get("method")) is not None:
-            method = METHODS.get(name.lower())
+            method = ALL_METHODS.get(name.lower())
             if method and method.graph_kind == base.method.graph_kind:
                 base = replace(base, settings=method.settings_type())
             else:
@@ -118,6 +121,10 @@ class Address:
             settings=self.settings(parameters, base.settings),
             map_settings=self.settings(parameters, base.map_settings),
         )
+
+
+def _escaped(value: str) -> str:
+    return value.replace("%", "%25").replace("~", "%7E")
 
 
 def changed(settings: Settings, base: Settings, prefix: str = "") -> dict[str, str]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from threading import Lock
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from cachetools import LRUCache
@@ -127,14 +127,35 @@ class EvaluationChoice(Batch):
     methods: tuple[str, ...] = setting(
         (COMPARED[0], UNTRAINED, "cleora", "eigenmaps"), "Methods", "", kind=_methods
     )
+    vectors: bool = setting(True, "Your vectors", "The embeddings that came with this graph.")
     show: str = text()
     ranked_by: str = text()
 
 
+Joined = Literal["feature_file", "vector_files", "vector_ids"]
+JOINED: tuple[Joined, ...] = ("feature_file", "vector_files", "vector_ids")
+
+
 @dataclass(frozen=True, kw_only=True)
 class DataChoice(Settings):
-    """The keys of the uploaded files that the Data page is reading, and what it reads them as."""
+    """The keys of the uploaded files that the Data page is reading, and what it reads them as.
+
+    `vector_files` has several, between commas. `onto` is a dataset that stands in for a `file`.
+    """
 
     file: str = text()
     nodes: str = text()
     kind: str = setting("graph", "Read as", "", choices=("graph", "hypergraph"))
+    feature_file: str = text()
+    vector_files: str = text()
+    vector_ids: str = text()
+    onto: str = text()
+
+    def held(self, *slots: str) -> list[str]:
+        """The keys in these slots, or in all."""
+        texts = (getattr(self, slot) for slot in slots or ("file", "nodes", *JOINED))
+        return list(dict.fromkeys(key for text in texts for key in text.split(",") if key))
+
+    @property
+    def has_joined(self) -> bool:
+        return bool(self.held(*JOINED))

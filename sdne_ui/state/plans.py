@@ -6,12 +6,13 @@ from hashlib import sha256
 from typing import Any
 
 from sdne_core.errors import InputError
+from sdne_core.graph import Graph
 from sdne_core.jobs.grid import grid, sweepable
 from sdne_core.jobs.requests import Evaluate, Load, Loaded, SweepCell, Train
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.cost import LONG_SECONDS, Cost, map_cost
 from sdne_core.settings.maps import MapSettings
-from sdne_core.settings.methods import BASELINES, METHODS, compared_settings
+from sdne_core.settings.methods import BASELINES, COMPARED, METHODS, compared_settings, vector_rows
 from sdne_core.settings.sdne import SDNESettings
 from sdne_ui.state.view import View
 
@@ -123,19 +124,30 @@ class EvaluationPlan:
     load: Load
     loaded: Loaded
 
+    @cached_property
+    def given(self) -> dict[str, ModelSettings]:
+        """The vectors that came with the graph, by the name of their row."""
+        graph = self.loaded.graph
+        rows = vector_rows(graph.vectors if isinstance(graph, Graph) else (), COMPARED)
+        return {name: settings.like(self.view.run.settings) for name, settings in rows.items()}
+
     def settings_of(self, name: str) -> ModelSettings:
+        if name in self.given:
+            return self.given[name]
         sdne = self.view.settings_of(SDNESettings.method)
         assert isinstance(sdne, SDNESettings)
         own = self.view.settings_of(METHODS[name]) if name in BASELINES else None
         return compared_settings(name, sdne, own)
 
     def refusal(self, name: str) -> str | None:
+        if name not in self.given and not self.loaded.graph.n_edges:
+            return "There are no links to learn from."
         return self.settings_of(name).refusal(self.loaded.graph.n_nodes, self.loaded.graph.n_edges)
 
     @cached_property
     def requests(self) -> dict[str, list[Evaluate]]:
-        protocol, requests = self.view.protocol, {}
-        for name in self.view.evaluation.methods:
+        chosen, protocol, requests = self.view.evaluation, self.view.protocol, {}
+        for name in [*(self.given if chosen.vectors else ()), *chosen.methods]:
             if not self.refusal(name):
                 model = self.settings_of(name)
                 requests[name] = [

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from sdne_core.evaluation.scores import SCORES
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.requests import Draw, HiddenLinkScores, Loaded, QuickScores, Request, Train
 from sdne_core.models.steps import Step
@@ -47,8 +48,8 @@ class Results:
     @cached_property
     def hidden(self) -> list[Request]:
         """The request for the hidden links' score, where there is such a score."""
-        on_graph = not self.train.settings.method.scores_hyperedges
-        return [HiddenLinkScores(self.train.load, self.train.settings)] * on_graph
+        applies = SCORES["hidden_link_map"].applies(self.train.settings.method)
+        return [HiddenLinkScores(self.train.load, self.train.settings)] * applies
 
     @cached_property
     def scoring(self) -> QuickScores:

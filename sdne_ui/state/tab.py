@@ -6,11 +6,16 @@ from typing import Any, Literal
 
 from sdne_core.errors import InputError
 from sdne_core.jobs.requests import Draw, Loaded
-from sdne_core.settings.base import NetworkSettings
+from sdne_core.settings.base import ModelSettings, NetworkSettings
 from sdne_core.settings.declaration import GraphKind
+<<<<<<< HEAD
 from sdne_core.settings.reading import NODE_COLUMN_SETTINGS, NODE_TABLE_SETTINGS, ReadSettings
+=======
+from sdne_core.settings.methods import METHODS
+from sdne_core.settings.reading import ReadSettings
+>>>>>>> 50536c3 (Ask a model by id, and take anybody's vectors wherever a model goes)
 from sdne_ui.state.address import Address, Parameters
-from sdne_ui.state.choices import DataChoice
+from sdne_ui.state.choices import DataChoice, Joined
 from sdne_ui.state.results import Results
 from sdne_ui.state.tracker import Hold, RunTracker, Snapshot
 from sdne_ui.state.view import OPENING, Part, RunChoice, View
@@ -113,7 +118,7 @@ class TabState:
             if known := self.visitor.latest_reading(key):
                 return replace(view, data=known.files, reading=known.source.reading)
             # A node table waits for its graph, but never passes from one graph to the next.
-            data = replace(data, file=key, nodes="" if data.file else data.nodes)
+            data = replace(DataChoice(kind=data.kind) if data.file else data, file=key)
             return replace(view, data=data, reading=ReadSettings())
 
         self.do(taken)
@@ -122,5 +127,27 @@ class TabState:
         data = self.view.data
         kept = replace(data, nodes="") if slot == "nodes" else DataChoice(kind=data.kind)
         self.do(lambda view: replace(view, data=kept, reading=ReadSettings()))
-        for key in {data.file, data.nodes} - {kept.file}:
+        for key in {*data.held()} - {*kept.held()}:
             self.visitor.remove_file(key)
+
+    def join_file(self, slot: Joined, name: str, content: bytes) -> None:
+        """Vectors join those that are there, and any other file takes its slot."""
+
+        def joined(view: View) -> View:
+            others = view.data.held(slot) if slot == "vector_files" else []
+            keys = [*others, self.visitor.keep_file(name, content)]
+            return view.edited("data", **{slot: ",".join(dict.fromkeys(keys))})
+
+        self.do(joined)
+
+    def drop_joined(self, slot: Joined, key: str) -> None:
+        self.edit("data", **{slot: ",".join(k for k in self.view.data.held(slot) if k != key)})
+        if key not in self.view.data.held():
+            self.visitor.remove_file(key)
+
+    def offered_settings(self, run: RunChoice) -> list[ModelSettings]:
+        """For this run's graph: its own vectors, and each method if it has links to learn from."""
+        own = self.visitor.graphs.get(run.graph)
+        given = [settings.like(run.settings) for settings in self.visitor.vectors_of(run.graph)]
+        methods = METHODS.values() if not own or own.source.has_links else ()
+        return [*given, *(self.view.settings_of(method).like(run.settings) for method in methods)]

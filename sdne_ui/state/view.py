@@ -85,6 +85,7 @@ class View:
             settings
             for _, settings in sorted(kept.items())
             if settings.method is not run.method
+            and settings.method.refits
             and settings.method.graph_kind == run.method.graph_kind
             and settings.changed_text()
         )
@@ -99,7 +100,8 @@ class View:
 
     def with_graph(self, opening: RunChoice, is_saved_run: bool = False) -> Self:
         """The settings stay, unless the graph is of another kind or brings its own."""
-        if is_saved_run or opening.method.graph_kind != self.run.method.graph_kind:
+        brings_its_own = is_saved_run or not (opening.method.refits and self.run.method.refits)
+        if brings_its_own or opening.method.graph_kind != self.run.method.graph_kind:
             return self.with_run(opening)
         settings, drawn = self.run.settings.restarted(), self.run.map_settings
         return self.with_run(replace(opening, settings=settings, map_settings=drawn))

@@ -1,5 +1,6 @@
 """One visitor's own things: uploaded files, the graphs read from them, and past runs."""
 
+import json
 import os
 import re
 import shutil
@@ -8,21 +9,23 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
-from sdne_core.cli.dashboard import FILE_VARIABLE, NODES_VARIABLE
+from sdne_core.cli.dashboard import FILE_VARIABLE, JOINED_VARIABLE, NODES_VARIABLE
 from sdne_core.datasets import DATASETS
 from sdne_core.errors import InputError
 from sdne_core.io.atomic import replacing
 from sdne_core.io.saved_runs import load_settings
 from sdne_core.jobs.requests import Draw, Load, Train
 from sdne_core.pipeline.sources import GraphSource
+from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.methods import usual_method
 from sdne_core.settings.reading import ReadSettings
+from sdne_core.settings.vectors import VectorSettings
 from sdne_ui.state.choices import DataChoice
 from sdne_ui.state.view import RunChoice
 
-# The keys of the files that `sdne FILE --nodes FILE` names.
-OPENED, OPENED_NODES = "opened", "opened-nodes"
+# The key of the file that `sdne FILE` names, and the start of the keys of its options' files.
+OPENED = "opened"
 PASTED = "pasted.txt"
 MOST_UPLOADED_BYTES = 2 * 10**9
 MOST_UNPINNED = 50
@@ -61,15 +64,30 @@ class Visitor:
         self.opening_problem = ""
         self._folder = parent_folder / f"visitor-{os.urandom(12).hex()}"
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
-        for key, variable in ((OPENED, FILE_VARIABLE), (OPENED_NODES, NODES_VARIABLE)):
-            if name := os.environ.get(variable):
-                self.files[key] = OwnFile(name, Path(name).resolve())
-        if OPENED in self.files:
-            opened = DataChoice(file=OPENED, nodes=OPENED_NODES * (OPENED_NODES in self.files))
+        opened = self._open_named_files()
+        if opened.file or opened.vector_files:
             try:
                 self.add_graph(opened, ReadSettings(), OPENED)
             except InputError as error:
-                self.opening_problem = f"{self.files[OPENED].name}: {error}"
+                self.opening_problem = f"{self.files[opened.held()[0]].name}: {error}"
+
+    def _open_named_files(self) -> DataChoice:
+        """Those that the server was started with."""
+        named: dict[str, list[str | None]] = {
+            "file": [os.environ.get(FILE_VARIABLE)],
+            "nodes": [os.environ.get(NODES_VARIABLE)],
+        }
+        named |= json.loads(os.environ.get(JOINED_VARIABLE, "{}"))
+        slots = {}
+        for slot, names in named.items():
+            start = OPENED if slot == "file" else f"{OPENED}-{slot}"
+            files = {
+                f"{start}{number or ''}": OwnFile(name, Path(name).resolve())
+                for number, name in enumerate(filter(None, names))
+            }
+            self.files |= files
+            slots[slot] = ",".join(files)
+        return DataChoice(**slots)
 
     def keep_file(self, name: str, data: bytes) -> str:
         """Store an upload, and give the key that its content and its name make."""
@@ -94,15 +112,27 @@ class Visitor:
 
     def draft(self, files: DataChoice, reading: ReadSettings) -> GraphSource | None:
         """What these files would be read as. Nothing else sees it until `add_graph`."""
-        if files.file not in self.files:
-            return None
-        nodes = self.files[files.nodes].path if files.nodes in self.files else None
-        return GraphSource(
-            path=self.files[files.file].path,
-            nodes=nodes,
-            reading=reading,
-            kind="hypergraph" if files.kind == "hypergraph" else "graph",
-        ).as_it_is_now()
+
+        def paths(slot: str) -> list[Path]:
+            return [self.files[key].path for key in files.held(slot) if key in self.files]
+
+        def path(slot: str) -> Path | None:
+            return next(iter(paths(slot)), None)
+
+        source = GraphSource(path=path("file"), nodes=path("nodes"), reading=reading)
+        if files.kind == "hypergraph":
+            source = replace(source, kind="hypergraph")
+        elif files.has_joined:
+            card = None if files.file else DATASETS.get(files.onto)
+            source = replace(
+                source,
+                dataset=card.name if card else None,
+                features=path("feature_file"),
+                vectors=tuple(paths("vector_files")),
+                vector_ids=path("vector_ids") if files.vector_files else None,
+            )
+        whole = source.path if files.file else source.dataset or source.vectors
+        return source.as_it_is_now() if whole else None
 
     def add_graph(self, files: DataChoice, reading: ReadSettings, key: str = "") -> RunChoice:
         """Put a reading in the pickers, beside any other readings of the same file."""
@@ -115,6 +145,8 @@ class Visitor:
         else:
             settings, drawn = usual_method(source.kind).settings_type(), MapSettings()
             source = replace(source, hold_out=source.kind == "hypergraph")
+        if source.vectors:
+            settings = VectorSettings(vectors=source.vector_names[0])
         opening = RunChoice(graph=key, settings=settings, map_settings=drawn)
         self.graphs.pop(key, None)  # The latest stands last.
         self.graphs[key] = OwnGraph(files, source, opening)
@@ -125,13 +157,13 @@ class Visitor:
         if (removed := self.graphs.pop(key, None)) is None:
             return
         self.history = {run: past for run, past in self.history.items() if run.graph != key}
-        for file in (removed.files.file, removed.files.nodes):
+        for file in removed.files.held():
             self.remove_file(file)
 
     def remove_file(self, key: str) -> None:
         """Unless a graph reads it. A file named on the command line always stays."""
-        used = any(key in (own.files.file, own.files.nodes) for own in list(self.graphs.values()))
-        if key in self.files and not used and key not in (OPENED, OPENED_NODES):
+        used = any(key in own.files.held() for own in list(self.graphs.values()))
+        if key in self.files and not used and not key.startswith(OPENED):
             shutil.rmtree(self.files.pop(key).path.parent, ignore_errors=True)
 
     def has_graph(self, key: str) -> bool:
@@ -140,11 +172,22 @@ class Visitor:
     def title(self, key: str) -> str:
         """Of an own graph: its files, and the settings that it was read with."""
         own = self.graphs[key]
-        names = [
-            Path(self.name_of(path)).name for path in (own.source.path, own.source.nodes) if path
-        ]
+        names = [own.source.name] if own.source.dataset else []
+        names += [Path(self.name_of(path)).name for path in own.source.files]
         reading = own.source.reading.changed_text().items()
         return ", ".join([" + ".join(names), *(f"{k.replace('_', ' ')} {v}" for k, v in reading)])
+
+    def vectors_of(self, key: str) -> list[ModelSettings]:
+        """A run for each embedding that came with this graph, in its files or its saved run."""
+        if (own := self.graphs.get(key)) is None:
+            return []
+        names = own.source.vector_names
+        if (
+            own.source.saved_run
+            and not (saved := load_settings(own.source.saved_run)[0]).method.refits
+        ):
+            names.append(saved.title)
+        return [VectorSettings(vectors=name) for name in dict.fromkeys(names)]
 
     def latest_reading(self, file: str) -> OwnGraph | None:
         return next((g for g in list(self.graphs.values())[::-1] if g.files.file == file), None)

@@ -92,7 +92,8 @@ class DHNE(Network[DHNESettings], HyperedgeScoring):
         Without `node_type`, a node's type is the one type that it has no link to.
         """
         self._require_fitted()
-        return self._objective.embed_new(*new_nodes(self.graph_, links, node_type)).cpu().numpy()
+        vectors = self._objective.embed_new(*new_nodes(self.graph_, links, node_type))
+        return self._as_output(vectors.cpu().numpy(), links)
 
     def resume(self, **parameters: Any) -> Iterator[Step]:
         """Go on from the latest step, up to epoch `epochs`."""

@@ -95,7 +95,8 @@ class SDNE(Network[SDNESettings], base.Decoding):
         """Embed k new nodes by one encoder pass, from their (k, n) links to the graph's nodes."""
         self._require_fitted()
         inputs = SparseMatrix(self._rows.input_for_new(links), self._device)
-        return self._network.forward(inputs)[self._network.depth - 1].cpu().numpy()
+        vectors = self._network.forward(inputs)[self._network.depth - 1].cpu().numpy()
+        return self._as_output(vectors, links)
 
     def _prepare(self, graph: Any) -> None:
         self.graph_, settings = as_graph(graph), self._settings
