@@ -8,12 +8,8 @@ from sdne_core.errors import InputError
 from sdne_core.jobs.requests import Draw, Loaded
 from sdne_core.settings.base import ModelSettings, NetworkSettings
 from sdne_core.settings.declaration import GraphKind
-<<<<<<< HEAD
-from sdne_core.settings.reading import NODE_COLUMN_SETTINGS, NODE_TABLE_SETTINGS, ReadSettings
-=======
 from sdne_core.settings.methods import METHODS
-from sdne_core.settings.reading import ReadSettings
->>>>>>> 50536c3 (Ask a model by id, and take anybody's vectors wherever a model goes)
+from sdne_core.settings.reading import NODE_COLUMN_SETTINGS, NODE_TABLE_SETTINGS, ReadSettings
 from sdne_ui.state.address import Address, Parameters
 from sdne_ui.state.choices import DataChoice, Joined
 from sdne_ui.state.results import Results
