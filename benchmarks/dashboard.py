@@ -59,7 +59,7 @@ def _cold_start(browser: Browser) -> list[list[Any]]:
         kl = visit.score("kl")
         visit.segment("UMAP").click()
         visit.page.get_by_text("Preparing UMAP").wait_for()
-        visit.segment("Node").click()
+        visit.segment("Find").click()
         answer, _ = timed(visit.page.get_by_text("Search for a node").wait_for)
         compiled, _ = timed(visit.finished, kl)
         visit.page.close()

@@ -176,9 +176,10 @@ class Visit:
         return self.page.wait_for_function(
             """([row, number]) => {
               const map = document.querySelectorAll(".node-map")[number]?.map;
-              if (!map?.pixels || map.from || map.pending) return false;
+              if (!map?.isAtRest) return false;
               const box = map.canvas.getBoundingClientRect();
-              return [box.left + map.pixels[2 * row], box.top + map.pixels[2 * row + 1]];
+              const [x, y] = map.points.at(row);
+              return [box.left + x, box.top + y];
             }""",
             arg=[row, map_number],
         ).json_value()

@@ -133,7 +133,7 @@ def _page(visit: Visit, case: Case) -> Times:
         started.value.path()
 
     def search() -> None:
-        page.get_by_placeholder("Search by name or id").fill("7")
+        page.get_by_placeholder("Search in every column").fill("7")
         page.keyboard.press("Enter")
 
     explore = visit.button("Explore it")
@@ -142,7 +142,7 @@ def _page(visit: Visit, case: Case) -> Times:
     measure("open to first frame", explore.click, page.locator(".node-map[data-frames]").wait_for)
     kl = times.measure("from there to scored t-SNE", visit.finished)
     visit.server.wait_until_idle()
-    visit.segment("Node").click()
+    visit.segment("Find").click()
     measure("a node's panel", search, page.get_by_text("Nearest vectors").wait_for)
     visit.button("Download").click()
     times.measure("download embedding.csv", download)

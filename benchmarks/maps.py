@@ -12,7 +12,7 @@ from sdne_core import SDNE, project
 from sdne_core.numerics.vectors import normalise
 from sdne_core.projection.affinities import joint_probabilities
 from sdne_core.projection.neighbours import find_neighbours
-from sdne_core.projection.scores import Divergence, map_neighbours, shared_neighbours
+from sdne_core.projection.scores import Divergence, neighbours_kept, squared_distances
 
 _TSNE_TARGETS = {
     "wiki": 5,
@@ -63,7 +63,7 @@ def _umap_row(name: str) -> list[Any]:
         timed(project, points, "umap"),
         timed(UMAP().fit_transform, points),
     )
-    kept = shared_neighbours(layout.neighbours, map_neighbours(coords)).mean()
+    kept = neighbours_kept(points, squared_distances(points, layout.neighbours), coords).mean()
     return [
         name,
         f"{ours:.2f} s, {layout.preservation:.3f}",

@@ -1,6 +1,8 @@
 """Datasets that ship with this package or with its dependencies."""
 
+from base64 import b64encode
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
@@ -55,14 +57,24 @@ def digits() -> Graph:
     nearest = np.argpartition(order, DIGIT_NEIGHBOURS, axis=1)[:, :DIGIT_NEIGHBOURS].ravel()
     rows = np.repeat(np.arange(n), DIGIT_NEIGHBOURS)
     links = sp.csr_matrix((np.ones(len(rows)), (rows, nearest)), shape=(n, n))
-    return replace(as_graph(links), nodes=pd.DataFrame({"digit": digit}), class_column="digit")
+    nodes = pd.DataFrame({"digit": digit, "image": [_image(row) for row in pixels]})
+    return replace(as_graph(links.maximum(links.T)), nodes=nodes, class_column="digit")
+
+
+def _image(pixels: np.ndarray) -> str:
+    from PIL import Image
+
+    Image.fromarray((255 - 15.9 * pixels).astype(np.uint8).reshape(8, 8)).save(
+        file := BytesIO(), "png"
+    )
+    return "data:image/png;base64," + b64encode(file.getvalue()).decode()
 
 
 def words() -> Graph:
     categories, links = _categories(), _table("word-links")
     names = pd.Index(np.unique(links))
     nodes = pd.DataFrame({"category": categories[names].to_numpy()})
-    return replace(_linked(names, links), nodes=nodes, class_column="category")
+    return replace(_linked(names, links), arcs=None, nodes=nodes, class_column="category")
 
 
 def word_triples() -> Hypergraph:

@@ -12,6 +12,8 @@ from sdne_core.settings.base import Settings
 class Dataset:
     """A dataset's card. `nodes`, `links` and `labels` say what those are.
 
+    `hint` is one line for the map: what a node and a link are, and what to try.
+
     `n_links` counts edges, or hyperedges with the held-out ones; it is None where the graph is
     computed from downloaded text. A generator's counts hold at its default settings.
 
@@ -28,6 +30,7 @@ class Dataset:
     n_nodes: int
     n_links: int | None
     credit: str
+    hint: str = ""
     settings_type: type[Settings] | None = None
     builder: str = field(default="published:read_published", repr=False)
     options: Mapping[str, Any] = field(default_factory=dict, repr=False)

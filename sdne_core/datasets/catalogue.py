@@ -17,6 +17,7 @@ _OFFLINE_GRAPHS = (
         n_nodes=3257,
         n_links=18930,
         credit="OpenFlights (openflights.org), under the Open Database License",
+        hint="A dot is an airport, and a link is a flight. Click one, zoom in, or move α.",
         builder="bundled:airports",
     ),
     Dataset(
@@ -28,6 +29,7 @@ _OFFLINE_GRAPHS = (
         n_nodes=1797,
         n_links=12339,
         credit="Alpaydin and Kaynak 1998, as shipped by scikit-learn",
+        hint="A dot is an image, linked to the 10 most like it. Point at one to see it.",
         builder="bundled:digits",
     ),
     Dataset(
@@ -39,6 +41,7 @@ _OFFLINE_GRAPHS = (
         n_nodes=34,
         n_links=78,
         credit="Zachary 1977, as shipped by NetworkX",
+        hint="A dot is a club member, and a link is a friendship. Click 0, and then 33.",
         builder="bundled:karate",
     ),
     Dataset(
@@ -49,6 +52,7 @@ _OFFLINE_GRAPHS = (
         n_nodes=77,
         n_links=254,
         credit="Knuth 1993, as shipped by NetworkX",
+        hint="A dot is a character, and a link is a shared chapter. Click Valjean.",
         builder="bundled:lesmis",
     ),
     Dataset(
@@ -60,6 +64,7 @@ _OFFLINE_GRAPHS = (
         n_nodes=32,
         n_links=89,
         credit="Davis, Gardner and Gardner 1941, as shipped by NetworkX",
+        hint="A dot is a woman or an event, linked if she went to it. Set α to 0.",
         builder="bundled:davis",
     ),
     Dataset(
@@ -71,6 +76,7 @@ _OFFLINE_GRAPHS = (
         n_nodes=2569,
         n_links=4901,
         credit=_WORDNET,
+        hint="A dot is a noun, linked to related ones. Zoom in to read more.",
         builder="bundled:words",
     ),
     Dataset(

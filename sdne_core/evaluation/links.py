@@ -49,17 +49,26 @@ def score_links(
 
 
 def likeliest_links(
-    scorer: Scorer, graph: Graph, k: int = 100, *, seed: int = 0, max_pairs: int = MAX_PAIRS
+    scorer: Scorer,
+    graph: Graph,
+    k: int = 100,
+    *,
+    sources: np.ndarray | None = None,
+    seed: int = 0,
+    max_pairs: int = MAX_PAIRS,
 ) -> pd.DataFrame:
     """The k unlinked pairs that score highest, in either direction, best first.
 
     Columns: source, target (ids), source_name, target_name and score. `attrs["note"]` says so if
-    only the pairs of a sample of nodes were searched.
+    only the pairs of a sample of nodes were searched. With `sources`, only their pairs are.
     """
     if k < 1:
         raise InputError(f"Ask for at least one link, not {k}.")
     n = graph.n_nodes
-    rows = sample_rows(graph.adjacency, max_pairs, seed)
+    if sources is None:
+        rows = sample_rows(graph.adjacency, max_pairs, seed)
+    else:
+        rows = np.random.default_rng(seed).permutation(sources)[: max(max_pairs // n, 1)]
     scores, pairs = np.empty(0), np.empty(0, np.int64)
     for part, block in score_blocks(scorer, rows, n, graph.adjacency):
         flat = block.ravel()
@@ -77,5 +86,5 @@ def likeliest_links(
         {end: [graph.node_ids[row] for row in at] for end, at in ends.items()}
         | {f"{end}_name": [graph.names[row] for row in at] for end, at in ends.items()}
     ).assign(score=scores)
-    table.attrs["note"] = sample_note(len(rows), n, "nodes")
+    table.attrs["note"] = sample_note(len(rows), n if sources is None else len(sources), "nodes")
     return table

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sdne_core.evaluation.scores import SCORES, ScoreKind
+from sdne_core.graph.labels import Labels
 
 
 @dataclass(frozen=True)
@@ -114,3 +116,18 @@ def summary_table(records: Iterable[Record]) -> pd.DataFrame:
                     row[name] = record.value
     table = pd.DataFrame(rows.values(), columns=["method", *HEADLINES])
     return table.astype(dict.fromkeys(HEADLINES, float))
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """For each node: a number in `labels.names`, its probability, and whether it is odd."""
+
+    labels: Labels
+    classes: np.ndarray
+    confidence: np.ndarray
+    odd: np.ndarray
+
+    def surest(self, among: np.ndarray) -> np.ndarray:
+        """The rows where `among` is true, the most confident prediction first."""
+        rows = np.flatnonzero(among)
+        return rows[np.argsort(-self.confidence[rows], kind="stable")]

@@ -105,6 +105,12 @@ _KINDS = (
         "better.",
     ),
     ScoreKind(
+        "links_kept",
+        "Links kept",
+        "The share of a node's links that are among its nearest points on the map; higher is "
+        "better.",
+    ),
+    ScoreKind(
         "accuracy",
         "10-NN accuracy",
         "How often a node's 10 nearest on the map vote for its own label; higher is better.",

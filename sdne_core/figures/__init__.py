@@ -1,1 +1,1 @@
-"""How a map looks: the same colours on the page and in exported figures."""
+"""What a map shows, and drawing it: one Scene serves the page, pictures and the HTML export."""

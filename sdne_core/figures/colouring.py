@@ -1,100 +1,95 @@
-"""Which colour and marker each node gets, the same on the page and in exported maps."""
+"""Which colour, marker and size each node gets, the same on the page and in exported maps."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
-import pandas as pd
 
-from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph
-from sdne_core.graph.communities import detect_communities
+from sdne_core.figures.column import Column, number_text
+from sdne_core.figures.palette import LOOKS, MARKERS, PALETTE, RAMP_STEPS, ramp_colours
 from sdne_core.graph.labels import Labels
 
-# From Okabe and Ito's and Paul Tol's colour-blind-safe sets; all read on light and on dark.
-PALETTE = (
-    "#0077BB",
-    "#E69F00",
-    "#009E73",
-    "#CC3311",
-    "#56B4E9",
-    "#AA4499",
-    "#999933",
-    "#EE88AA",
-    "#8877EE",
-    "#9C6B4E",
-)
-MARKERS = ("circle", "square", "triangle-up", "diamond")
-GREY = "#9AA0A6"
-# Viridis without its darkest end, which is lost on a dark page.
-RAMP = ("#4B3A93", "#3B5C9B", "#2C7B8E", "#21998A", "#3DB872", "#8ACF45", "#E8D31C")
-MOST_CLASSES = len(PALETTE) * len(MARKERS)
+Look = tuple[str, str]
+_SIZE_POWER, _SIZE_RANGE = 0.35, (0.65, 3.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Classes:
-    """Node i is drawn as class `codes[i]`, or in grey for −1. `labels` has all of its classes."""
+    """Node i has `looks[codes[i]]`, or is grey for −1. `labels` has all of its classes."""
 
     title: str
-    labels: Labels
     codes: np.ndarray
-
-    @classmethod
-    def of(cls, title: str, labels: Labels) -> "Classes":
-        """Beyond the largest classes, which colours and markers can tell apart, all are grey."""
-        kept = np.sort(np.argsort(-labels.sizes, kind="stable")[:MOST_CLASSES])
-        shown = Labels([labels.names[i] for i in kept], labels.membership[:, kept])
-        return cls(title, shown, shown.primary)
+    looks: list[Look]
+    labels: Labels
+    grey_name: str
 
 
 @dataclass(frozen=True, eq=False)
 class Scale:
-    """A number for each node, NaN where there is none."""
+    """Node i has `looks[codes[i]]`, a step of the ramp, or is grey for −1."""
 
     title: str
-    values: np.ndarray
-    logarithmic: bool = False
-
-    @property
-    def ends(self) -> tuple[float, float]:
-        known = self.values[np.isfinite(self.values)]
-        return (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
-
-    @property
-    def shares(self) -> np.ndarray:
-        """Each node's place along the ramp, from 0 to 1."""
-        bend = np.log1p if self.logarithmic else np.asarray
-        low, high = bend(np.array(self.ends))
-        return (bend(self.values) - low) / ((high - low) or 1)
+    codes: np.ndarray
+    looks: list[Look]
+    ends: list[str]
+    values: np.ndarray | None
 
 
 Colouring = Classes | Scale
 
 
-def class_style(code: int) -> tuple[str, str]:
-    """The colour and marker of a class."""
-    if code < 0:
-        return GREY, MARKERS[0]
-    return PALETTE[code % len(PALETTE)], MARKERS[code // len(PALETTE)]
+@dataclass(frozen=True, eq=False)
+class Sizes:
+    """Each node's radius as a multiple of the usual one, and the rows by importance."""
+
+    title: str
+    factors: np.ndarray
+    order: np.ndarray
 
 
-def by_column(graph: Graph | Hypergraph, name: str) -> Colouring:
-    """Numbers are a scale, unless they are the class or a few whole values."""
-    column = graph.nodes[name]
-    if pd.api.types.is_numeric_dtype(column) and name != graph.class_column:
-        values = column.to_numpy(float, na_value=np.nan)
-        known = np.unique(values[np.isfinite(values)])
-        if len(known) > 2 * len(PALETTE) or (known % 1).any():
-            return Scale(name, np.where(np.isfinite(values), values, np.nan))
-    return Classes.of(name, Labels.from_column(column))
+@lru_cache(16)
+def colouring_of(column: Column, kind: str = "auto", depth: int | None = None) -> Colouring:
+    if kind == "scale" or (kind == "auto" and column.is_numeric):
+        return _scale(column)
+    return _classes(column, column.labels.rolled_up(depth or usual_depth(column.labels)))
 
 
-def by_degree(graph: Graph | Hypergraph) -> Scale:
-    return Scale("Degree", graph.degrees.astype(float), logarithmic=True)
+def usual_depth(labels: Labels) -> int:
+    """The deepest level of classes such as a.b.c at which each can have a look of its own."""
+    depths = range(labels.depth, 1, -1)
+    return next((each for each in depths if len(labels.rolled_up(each).names) <= len(LOOKS)), 1)
 
 
-def by_community(communities: np.ndarray) -> Classes:
-    return Classes.of("Community", Labels.from_column(pd.Series(communities + 1)))
+def _classes(column: Column, labels: Labels) -> Classes:
+    """No two classes share a colour. The largest get the clearest, and the smallest are grey."""
+    kept = np.sort(np.argsort(-labels.sizes, kind="stable")[: len(LOOKS)])
+    shown = Labels([labels.names[code] for code in kept], labels.membership[:, kept])
+    by_size = np.argsort(-shown.sizes, kind="stable")
+    ranks = np.argsort(by_size) if len(kept) > len(PALETTE) else range(len(kept))
+    grey_name = "other" if len(kept) < len(labels.names) else column.blank
+    return Classes(column.title, shown.primary, [LOOKS[rank] for rank in ranks], shown, grey_name)
 
 
-def usual_colouring(graph: Graph | Hypergraph) -> Colouring:
-    column = TYPE_COLUMN if isinstance(graph, Hypergraph) else graph.class_column
-    return by_column(graph, column) if column else by_community(detect_communities(graph))
+def _scale(column: Column) -> Scale:
+    bend = np.log1p if column.logarithmic else np.asarray
+    low, high = bend(np.array(column.ends))
+    steps = (bend(column.numbers) - low) / ((high - low) or 1) * (RAMP_STEPS - 1)
+    codes = np.nan_to_num(steps.round(), nan=-1).astype(int)
+    looks = [(colour, MARKERS[0]) for colour in ramp_colours()]
+    if column.has_numbers or not column.labels.names:
+        return Scale(
+            column.title, codes, looks, list(map(number_text, column.ends)), column.numbers
+        )
+    ends = [column.labels.names[int(end)] for end in column.ends]
+    return Scale(column.title, codes, looks, ends, None)
+
+
+@lru_cache(8)
+def sizes_of(column: Column | None, degrees: Column) -> Sizes:
+    """Radii grow more slowly than the values, so that a hub does not bury its neighbours."""
+    if column is None:
+        order = np.argsort(-degrees.numbers, kind="stable")
+        return Sizes("", np.ones(len(order), np.float32), order)
+    values = np.nan_to_num(column.numbers - min(column.ends[0], 0))
+    factors = (values / values.mean()) ** _SIZE_POWER if values.any() else np.ones(len(values))
+    return Sizes(column.title, factors.clip(*_SIZE_RANGE), np.lexsort((-degrees.numbers, -values)))

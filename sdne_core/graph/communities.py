@@ -1,6 +1,7 @@
 """Communities found from the links alone."""
 
 import numpy as np
+import scipy.sparse as sp
 
 from sdne_core.graph import Graph, Hypergraph
 
@@ -9,7 +10,11 @@ def detect_communities(graph: Graph | Hypergraph) -> np.ndarray:
     """Louvain's communities, numbered from the largest."""
     if not graph.adjacency.nnz:
         return np.zeros(graph.n_nodes, int)
+    return louvain(graph.adjacency)
+
+
+def louvain(adjacency: sp.csr_matrix, resolution: float = 1.0) -> np.ndarray:
     from sknetwork.clustering import Louvain
 
-    louvain = Louvain(random_state=0, return_probs=False, return_aggregate=False)
-    return louvain.fit_predict(graph.adjacency)
+    method = Louvain(resolution, random_state=0, return_probs=False, return_aggregate=False)
+    return method.fit_predict(adjacency)

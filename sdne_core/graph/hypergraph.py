@@ -72,7 +72,7 @@ class Hypergraph(NodeSet):
         """How many pairs of nodes share a hyperedge."""
         return self.adjacency.nnz // 2
 
-    @property
+    @cached_property
     def unique_ids(self) -> list[str]:
         """Ids of the form type:id."""
         return [f"{a}:{b}" for a, b in zip(self.nodes[TYPE_COLUMN], self.node_ids, strict=True)]

@@ -1,5 +1,6 @@
 """Nodes and their table, which graphs and hypergraphs share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -35,7 +36,7 @@ class NodeSet:
     def n_nodes(self) -> int:
         return len(self.node_ids)
 
-    @property
+    @cached_property
     def unique_ids(self) -> list[str]:
         return self.node_ids
 
@@ -60,6 +61,27 @@ class NodeSet:
             return self.node_ids
         named = zip(self.nodes[self.name_column], self.node_ids, strict=True)
         return [cell_text(name) or node_id for name, node_id in named]
+
+    @cached_property
+    def image_column(self) -> str | None:
+        """The column that holds the nodes' pictures, as `data:image/…` addresses."""
+        for name, column in self.nodes.items():
+            if any(str(cell).startswith("data:image/") for cell in column.iloc[:100]):
+                return name
+        return None
+
+    @property
+    def text_columns(self) -> list[str]:
+        """The columns that people can read."""
+        return [name for name in self.nodes if name != self.image_column]
+
+    def rows_of(self, ids: Iterable[str]) -> list[int]:
+        """The rows of those of these `unique_ids` that exist."""
+        return [self._rows[node_id] for node_id in ids if node_id in self._rows]
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {node_id: row for row, node_id in enumerate(self.unique_ids)}
 
 
 def cell_text(cell: Any) -> str:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sdne_core.figures.colouring import Colouring
+from sdne_core.figures.column import Column
+from sdne_core.figures.style import MapStyle, Marks
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.models.steps import Step
 from sdne_core.projection.layout import Layout
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 class Run:
     """`state` holds a network's weights and optimiser moments; a baseline has none.
 
-    `colouring` is for exported pictures and is not saved. By default it is the class or community.
+    `style`, `marks` and the `columns` that were computed for them are for exported maps, and are
+    not saved.
     """
 
     graph: Graph | Hypergraph
@@ -31,7 +33,9 @@ class Run:
     stop_reason: str | None = None
     layout: Layout | None = None
     scores: dict[str, float] = field(default_factory=dict)
-    colouring: Colouring | None = None
+    style: MapStyle = field(default_factory=MapStyle)
+    marks: Marks = field(default_factory=Marks)
+    columns: dict[str, Column] = field(default_factory=dict)
 
     @classmethod
     def of(cls, model: "Embedder | Run", layout: Layout | None = None, **parts: Any) -> "Run":

@@ -22,6 +22,7 @@ from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph
 from sdne_core.io.atomic import replacing
 from sdne_core.io.run import Run
 from sdne_core.models.steps import Step
+from sdne_core.numerics.vectors import normalise
 from sdne_core.projection.layout import Layout
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.maps import MapSettings
@@ -193,7 +194,7 @@ def _read(manifest: dict[str, Any], arrays: _Arrays) -> Run:
         history=[_step(**record) for record in manifest["history"]],
         stop_reason=stop_reason and str(stop_reason),
         scores=stored_scores(manifest["scores"], method),
-        layout=_read_layout(manifest["map"], arrays, n) if "map" in manifest else None,
+        layout=_read_layout(manifest["map"], arrays, graph) if "map" in manifest else None,
     )
 
 
@@ -206,13 +207,24 @@ def _step(epoch: int, epochs: int, phase: str, **figures: dict[str, Any]) -> Ste
     return Step(int(epoch), int(epochs), str(phase), **{k: _numbers(v) for k, v in figures.items()})
 
 
-def _read_layout(record: dict[str, Any], arrays: _Arrays, n: int) -> Layout:
+def _read_layout(record: dict[str, Any], arrays: _Arrays, graph: Graph | Hypergraph) -> Layout:
+    """The clusters and the links kept follow from what is stored, so they are not stored."""
+    from sdne_core.projection.clusters import find_clusters
+    from sdne_core.projection.scores import links_kept
+
+    n = graph.n_nodes
+    coords, neighbours = (
+        arrays.shaped("coords", n, 2),
+        arrays.shaped("neighbours", n, None, rows_below=n),
+    )
     return Layout(
         settings=MapSettings.from_values(record["settings"]),
-        coords=arrays.shaped("coords", n, 2),
+        coords=coords,
         kl=float(record["kl"]),
-        neighbours=arrays.shaped("neighbours", n, None, rows_below=n),
+        neighbours=neighbours,
         kept=arrays.shaped("kept", n),
+        clusters=find_clusters(normalise(arrays.shaped("embedding", n, None)), neighbours),
+        links_kept=links_kept(coords, graph.adjacency),
         accuracy=None if record["accuracy"] is None else float(record["accuracy"]),
         notes=tuple(map(str, record["notes"])),
     )

@@ -11,7 +11,7 @@ from hashlib import sha256
 import numpy as np
 import pandas as pd
 
-from sdne_core.figures.colouring import Colouring
+from sdne_core.figures.style import MapStyle, Marks, RowSet
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.models.steps import Step
 from sdne_core.pipeline.sources import GraphSource
@@ -147,6 +147,24 @@ class NodeErrors(Request):
 
 
 @dataclass(frozen=True)
+class Predict(Request):
+    """Gives the `Predictions` of every node's class."""
+
+    train: Train
+
+
+@dataclass(frozen=True)
+class MissingLinks(Request):
+    """Gives the table of `missing_links`."""
+
+    train: Train
+    count: int
+    node: int | None
+    among: RowSet | None
+    differ_in: str | None
+
+
+@dataclass(frozen=True)
 class Reconstruction(Request):
     """Gives a small graph's (n, n) target and its reconstruction."""
 
@@ -197,13 +215,13 @@ class Changes(Request):
 
 @dataclass(frozen=True)
 class Export(Request):
-    """Gives the bytes of one of EXPORTS. `colouring_key` stands for `colouring` in the key."""
+    """Gives the bytes of one of EXPORTS."""
 
     draw: Draw
     kind: str
     scores: tuple[tuple[str, float], ...] = ()
-    colouring_key: str = ""
-    colouring: Colouring | None = field(default=None, repr=False, compare=False)
+    style: MapStyle = field(default_factory=MapStyle)
+    marks: Marks = field(default_factory=Marks)
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,14 @@ import pandas as pd
 import scipy.sparse as sp
 
 from sdne_core.evaluation.hyperedges import score_contrast, score_hyperedges
+from sdne_core.evaluation.missing_links import missing_links
+from sdne_core.evaluation.odd_ones import predict_classes
 from sdne_core.evaluation.quick import hidden_link_scores, quick_scores
-from sdne_core.evaluation.records import Progress, Record
+from sdne_core.evaluation.records import Predictions, Progress, Record
 from sdne_core.evaluation.suite import evaluate
-from sdne_core.figures.colouring import detect_communities
-from sdne_core.graph import TYPE_COLUMN
+from sdne_core.figures.columns import error_column
+from sdne_core.graph import TYPE_COLUMN, as_graph
+from sdne_core.graph.communities import detect_communities
 from sdne_core.io import preview
 from sdne_core.io.exports import write_export
 from sdne_core.jobs import requests as ask
@@ -93,6 +96,31 @@ def _node_errors(request: ask.NodeErrors, space: Workspace, report: Report) -> n
 
 
 @answer.register
+def _predict(request: ask.Predict, space: Workspace, report: Report) -> Predictions:
+    run = space.run(request.train)
+    return predict_classes(run.embedding, run.graph.labels)
+
+
+@answer.register
+def _missing_links(request: ask.MissingLinks, space: Workspace, report: Report) -> pd.DataFrame:
+    run, among = space.run(request.train), request.among.rows if request.among else None
+    scorer = next(iter(run.model.scorers().values()))
+
+    def stoppable(rows: np.ndarray) -> np.ndarray:
+        report(None)
+        return scorer(rows)
+
+    return missing_links(
+        stoppable,
+        as_graph(run.graph),
+        request.count,
+        node=request.node,
+        among=among,
+        differ_in=request.differ_in,
+    )
+
+
+@answer.register
 def _reconstruction(
     request: ask.Reconstruction, space: Workspace, report: Report
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -145,7 +173,9 @@ def _changes(request: ask.Changes, space: Workspace, report: Report) -> np.ndarr
 def _export(request: ask.Export, space: Workspace, report: Report) -> bytes:
     layout, scores = space.draw(request.draw), dict(request.scores)
     run = space.run(request.draw.train)
-    run = replace(run, layout=layout, scores=scores, colouring=request.colouring)
+    run = replace(run, layout=layout, scores=scores, style=request.style, marks=request.marks)
+    if "error" in run.style.columns:
+        run = replace(run, columns={"error": error_column(inspection.node_errors(run))})
     write_export(run, request.kind, buffer := BytesIO())
     return buffer.getvalue()
 

@@ -16,11 +16,21 @@ class Frame:
 
 
 @dataclass(frozen=True, eq=False)
+class Clusters:
+    """Each node's cluster, numbered from 0 for the largest. A fine one lies within a coarse one."""
+
+    coarse: np.ndarray
+    fine: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
 class Layout:
     """A finished map and its scores.
 
     `neighbours` holds each node's 10 nearest in the embedding, and `kept` the share of those that
-    are also among its 10 nearest on the map. `notes` say which settings had to be clamped.
+    are also among its 10 nearest on the map. `links_kept` is the share of its links that are among
+    its nearest on the map: NaN if it has none, and None if the map was drawn without the graph.
+    `notes` say which settings had to be clamped, and whether many nodes share a vector.
     """
 
     settings: MapSettings
@@ -28,6 +38,8 @@ class Layout:
     kl: float
     neighbours: np.ndarray
     kept: np.ndarray
+    clusters: Clusters
+    links_kept: np.ndarray | None = None
     accuracy: float | None = None
     notes: tuple[str, ...] = ()
 
@@ -36,5 +48,7 @@ class Layout:
         return float(self.kept.mean())
 
     def scores(self) -> dict[str, float]:
-        accuracy = {} if self.accuracy is None else {"accuracy": self.accuracy}
-        return {"kl": self.kl, "preservation": self.preservation, **accuracy}
+        scores = {"kl": self.kl, "preservation": self.preservation}
+        if self.links_kept is not None and not np.isnan(self.links_kept).all():
+            scores["links_kept"] = float(np.nanmean(self.links_kept))
+        return scores if self.accuracy is None else scores | {"accuracy": self.accuracy}

@@ -36,8 +36,8 @@ def find_neighbours(points: np.ndarray, k: int, exact_up_to: int = EXACT_UP_TO) 
     sizes = np.array([len(cell) for cell in cells])
     for number, cell in enumerate(cells):
         # Near to any member counts, since members at a cell's rim have neighbours far outside it.
-        closeness = _closeness(points[cell[:_CELL_SIZE]], centres)
-        nearness = (closeness - closeness.max(axis=1, keepdims=True)).max(axis=0)
+        close = closeness(points[cell[:_CELL_SIZE]], centres)
+        nearness = (close - close.max(axis=1, keepdims=True)).max(axis=0)
         nearness[number] = np.inf
         order = np.argsort(-nearness, kind="stable")
         enough = np.searchsorted(sizes[order].cumsum(), _CANDIDATES) + 1
@@ -67,7 +67,8 @@ def search(points: np.ndarray, rows: np.ndarray, candidates: np.ndarray, found: 
         in_slices(search_slice, -(-len(rows) // block), 1)
 
 
-def _closeness(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+def closeness(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """(points, centres) values that are largest for the nearest centre."""
     return points @ centres.T - np.einsum("ij,ij->i", centres, centres) / 2
 
 
@@ -77,7 +78,7 @@ def _cells(points: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
     centres = points[np.random.default_rng(0).choice(n, n // _CELL_SIZE + 1, replace=False)]
     for _ in range(4):
         parts = np.array_split(points, n // 4096 + 1)
-        home = np.concatenate([_closeness(part, centres).argmax(axis=1) for part in parts])
+        home = np.concatenate([closeness(part, centres).argmax(axis=1) for part in parts])
         groups = np.split(np.argsort(home, kind="stable"), np.bincount(home).cumsum()[:-1])
         cells = [
             cell

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sdne_core.errors import InputError
 from sdne_core.graph import Graph, Hypergraph
@@ -12,6 +13,7 @@ from sdne_core.graph.labels import Labels
 from sdne_core.numerics.vectors import normalise
 from sdne_core.projection import scores
 from sdne_core.projection.affinities import joint_probabilities
+from sdne_core.projection.clusters import find_clusters
 from sdne_core.projection.layout import Frame, Layout
 from sdne_core.projection.neighbours import find_neighbours
 from sdne_core.projection.orientation import align, reference_map
@@ -22,6 +24,10 @@ from sdne_core.settings.maps import PROJECTIONS, MapSettings
 
 _KL_NEIGHBOURS = 90
 _FEWEST_POINTS = 4
+_MANY_SHARING = 0.05
+# At any perplexity, t-SNE draws a small graph as a few piles. A weaker attraction opens them, and
+# is back at full strength by the second of these sizes.
+_SMALL_GRAPH, _SMALL_PULL = (150, 300), 0.9
 
 
 def project(
@@ -29,18 +35,20 @@ def project(
     method: str = "tsne",
     *,
     random_state: int | None = 0,
-    labels: Labels | None = None,
+    labels: Labels | ArrayLike | None = None,
     graph: Graph | Hypergraph | None = None,
     **settings: Any,
 ) -> Layout:
     """Draw an embedding in two dimensions with "tsne", "umap" or "pca", and score the map.
 
-    `settings` are `perplexity`, `n_neighbors` and `min_dist`. With `labels=graph.labels` the
-    layout also has a 10-nearest-neighbour accuracy. `graph` gives its labels too, and turns the
-    map the way that the dashboard and `sdne embed` show it.
+    `settings` are `perplexity`, `n_neighbors` and `min_dist`. With `labels`, which are
+    `graph.labels` or a class for each row, the layout also has a 10-nearest-neighbour accuracy.
+    `graph` gives its labels too, scores the links kept, and turns the map the way that the
+    dashboard and `sdne embed` show it.
     """
     chosen = MapSettings.from_values({"projection": method, **settings})
-    for event in projection_steps(embedding, chosen, random_state, labels, graph):
+    classes = None if labels is None else Labels.of(labels)
+    for event in projection_steps(embedding, chosen, random_state, classes, graph):
         latest = event
     assert isinstance(latest, Layout)
     return latest
@@ -59,6 +67,8 @@ def projection_steps(
     if graph and graph.n_nodes != n:
         raise InputError(f"The embedding has {n:,} rows, and the graph {graph.n_nodes:,} nodes.")
     labels = labels or (graph.labels if graph else None)
+    if labels and len(labels.counts) != n:
+        raise InputError(f"The embedding has {n:,} rows, but {len(labels.counts):,} labels.")
 
     def turned(coords: np.ndarray) -> np.ndarray:
         return align(coords, reference_map(graph)) if graph else coords
@@ -76,23 +86,38 @@ def projection_steps(
     if plan.projection == "tsne":
         same = (plan.k, plan.perplexity) == (kl_k, kl_perplexity)
         own = joint if same else joint_probabilities(neighbours.nearest(plan.k), plan.perplexity)
-        for done, coords in tsne_frames(own, start):
+        for done, coords in tsne_frames(
+            own * np.float32(plan.pull) if plan.pull < 1 else own, start
+        ):
             yield Frame(done, turned(coords))
     elif plan.projection == "umap":
         umap_seed = int(random.integers(2**31))
         coords = umap_map(points, neighbours.nearest(plan.k), start, settings.min_dist, umap_seed)
 
     divergence = scores.Divergence(joint, coords)
+    natural = plan.projection == "tsne" and plan.pull == 1
+    scale = 1.0 if natural else divergence.best_scale()
     nearest = np.ascontiguousarray(neighbours.nearest(scores.NEIGHBOURS).indices)
+    distances = scores.squared_distances(points, nearest)
+    shown = turned(coords * np.float32(scale) if plan.projection == "tsne" else coords)
     yield Layout(
         settings=settings.relevant(),
-        coords=turned(coords),
-        kl=divergence.at() if plan.projection == "tsne" else divergence.at_best_scale(),
+        coords=shown,
+        kl=divergence.at(scale),
         neighbours=nearest,
-        kept=scores.shared_neighbours(nearest, scores.map_neighbours(coords)),
+        kept=scores.neighbours_kept(points, distances, coords),
+        clusters=find_clusters(points, nearest),
+        links_kept=scores.links_kept(shown, graph.adjacency) if graph else None,
         accuracy=None if labels is None else scores.neighbour_accuracy(coords, labels),
-        notes=plan.notes,
+        notes=plan.notes + _shared_vectors_note(distances),
     )
+
+
+def _shared_vectors_note(distances: np.ndarray) -> tuple[str, ...]:
+    sharing = int((distances.min(axis=1) <= scores.SAME_VECTOR).sum())
+    if sharing < _MANY_SHARING * len(distances):
+        return ()
+    return (f"{sharing:,} of the {len(distances):,} nodes share their vector with another.",)
 
 
 @dataclass(frozen=True)
@@ -102,6 +127,7 @@ class _Plan:
     projection: str
     k: int = 0
     perplexity: float = 0.0
+    pull: float = 1.0
     notes: tuple[str, ...] = ()
 
     @classmethod
@@ -120,7 +146,9 @@ class _Plan:
         used = min(asked, used)
         note = f"{name} was lowered from {asked:g} to {used:.3g}, the most that {n} nodes allow."
         k = round(3 * used) if projection == "tsne" else int(used) - 1
-        return cls(projection, k, used, (note,) if used < asked else ())
+        pull = float(np.interp(n, _SMALL_GRAPH, (_SMALL_PULL, 1)))
+        by_default = settings.relevant() == MapSettings(projection=projection)
+        return cls(projection, k, used, pull, (note,) if used < asked and not by_default else ())
 
 
 def _checked(embedding: np.ndarray) -> np.ndarray:

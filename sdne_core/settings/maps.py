@@ -19,7 +19,8 @@ class MapSettings(Settings):
     perplexity: float = setting(
         30.0,
         "Perplexity",
-        "t-SNE: roughly how many neighbours each node tries to stay near.",
+        "t-SNE: roughly how many neighbours each node tries to stay near. A small graph takes at "
+        "most a third of its nodes.",
         low=1,
         high=200,
         stops=(2, 5, 10, 20, 30, 50, 100),

@@ -13,14 +13,13 @@ from sdne_core.models.steps import TRAINING
 from sdne_core.projection.layout import Layout
 from sdne_core.projection.orientation import align
 from sdne_ui.compare.history import compared_runs, describe
-from sdne_ui.components.mount import chart, node_map, pack_coords
+from sdne_ui.components.mount import chart, node_map
 from sdne_ui.components.plots import Line, line_chart
 from sdne_ui.components.text import caption, heading, listing
 from sdne_ui.explore import picking
-from sdne_ui.explore.colours import ColourChoice
 from sdne_ui.explore.downloads import exporter
+from sdne_ui.explore.map_choices import MapChoices
 from sdne_ui.explore.panels import show_region
-from sdne_ui.scenery import send_scenery
 from sdne_ui.shell.live import live, show_failure, waiting_text
 from sdne_ui.shell.navigation import explore
 from sdne_ui.state.tab import TabState
@@ -30,8 +29,8 @@ _MOST_CHANGED = 10
 
 
 class Comparison:
-    def __init__(self, tab: TabState, loaded: Loaded, colours: ColourChoice) -> None:
-        self._tab, self._loaded, self._colours = tab, loaded, colours
+    def __init__(self, tab: TabState, loaded: Loaded, looks: MapChoices) -> None:
+        self._tab, self._loaded, self._looks = tab, loaded, looks
         self._choices = compared_runs(tab.view)
         self._runs = [tab.results(choice, loaded) for choice in self._choices]
         names = [past and past.name for past in map(tab.visitor.history.get, self._choices)]
@@ -42,8 +41,6 @@ class Comparison:
         self._changes = [Changes(first.draw, run.draw) for run in others]
 
     def show(self) -> None:
-        links = self._tab.view.display.links
-        self._scenery = send_scenery("compare", self._loaded, self._colours.colouring(), links)
         live(self._draw, self._poll, 0.25)
 
     def _poll(self) -> Hashable:
@@ -57,8 +54,7 @@ class Comparison:
         for choice, run in zip(self._choices, self._runs, strict=True):
             if run.layout(jobs):
                 self._tab.visitor.remember(choice, run.scores(jobs))
-        pending = self._colours.pending
-        return (pending or any(job.active for job in jobs.values())) and (pending,)
+        return self._looks.pending or any(job.active for job in jobs.values())
 
     def _draw(self) -> None:
         for number, column in enumerate(st.container(key="compared").columns(len(self._runs))):
@@ -75,15 +71,15 @@ class Comparison:
         job, first = self._jobs[run.draw], self._runs[0].layout(self._jobs)
         coords = _aligned(job.result, first) if job.done else None
         if job.active and (frames := job.events[-1:]):
-            coords = pack_coords(frames[0].coords)
+            coords = frames[0].coords
         heading(self._titles[number], describe(choice), one_line=True)
         node_map(
             f"compared {number}",
             f"min(100vh - 330px, {'30vw + 60px' if len(self._runs) > 2 else '100vw'})",
             partial(picking.pick, tab, self._loaded),
-            coords=coords,
-            **vars(self._scenery),
-            **picking.marks(tab.view.selection, self._loaded),
+            self._looks.scene(job.result if job.done else None),
+            coords,
+            self._loaded.sample,
         )
         if job.error:
             show_failure(job, f"compared {number}")
@@ -152,5 +148,5 @@ class Comparison:
 
 
 @lru_cache(8)
-def _aligned(layout: Layout, first: Layout | None) -> str:
-    return pack_coords(align(layout.coords, first.coords) if first else layout.coords)
+def _aligned(layout: Layout, first: Layout | None) -> np.ndarray:
+    return align(layout.coords, first.coords) if first else layout.coords

@@ -70,12 +70,14 @@ def choice(
     named = {value: title for title, value in values.items()}
 
     def chosen(answer: Any) -> None:
-        if isinstance(answer, list):
+        if isinstance(answer, list | tuple):
             on_change([values[title] for title in answer if title in values])
         elif answer in values:
             on_change(values[answer])
 
     now = [named[each] for each in shown] if isinstance(shown, list) else named.get(shown)  # type: ignore[arg-type]
+    if widget == st.select_slider and isinstance(now, list):
+        now = tuple(now)  # type: ignore[assignment]
     key = f"{key}-{crc32(repr(values).encode(errors='replace'))}"
     controlled(widget, label, key, now, chosen, options=list(values), **options)
 

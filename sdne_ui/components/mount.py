@@ -1,23 +1,26 @@
 """The page's own components: the map, charts, the transport bar and the contact sheet.
 
 Each is keyed and updated in place, so it neither flickers nor loses its zoom. The scripts are in
-static/, and plotly.js comes from the installed plotly package.
+static/, those of the map in sdne_core/figures/static/, and plotly.js comes from the plotly package.
 """
 
-from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
-from hashlib import sha256
-from importlib.resources import files
-from pathlib import Path
+from threading import Lock
 from time import time_ns
 from typing import Any
 
 import numpy as np
 import streamlit as st
-from streamlit.components.v1 import declare_component
+from cachetools import LRUCache, cached
 
-STATIC = Path(__file__).parent / "static"
+from sdne_core.figures.colouring import Colouring
+from sdne_core.figures.map_data import MapData, colour_data, coords_data, data_address, map_data
+from sdne_core.figures.scene import Scene
+from sdne_ui.components.served import served, static_files
+
+_INLINE_UP_TO_BYTES = 100_000
 _MOUNT = """
 export default function (component) {
   const script = new URL(component.data.base + "mount.js", document.baseURI);
@@ -30,21 +33,7 @@ export default function (component) {
 
 @cache
 def page_style() -> str:
-    return "".join(path.read_text("utf-8") for path in sorted(STATIC.glob("*.css")))
-
-
-@st.cache_resource(show_spinner=False)
-def _served() -> dict[str, str]:
-    """Streamlit serves a component's folder. Its name changes with the files, for caches."""
-    plotly = Path(str(files("plotly") / "package_data"))
-    content = b"".join(path.read_bytes() for path in sorted(STATIC.glob("*.js")))
-    size = (plotly / "plotly.min.js").stat().st_size
-    scripts = declare_component(sha256(content).hexdigest()[:8], path=STATIC)
-    library = declare_component(f"plotly{size}", path=plotly)
-    return {
-        "base": f"component/{scripts.name}/",
-        "plotly": f"component/{library.name}/plotly.min.js",
-    }
+    return "".join(path.read_text("utf-8") for path in static_files("*.css"))
 
 
 def _mount(view: str, key: str, on_event: Callable[[Any], None] | None = None, **data: Any) -> None:
@@ -53,7 +42,7 @@ def _mount(view: str, key: str, on_event: Callable[[Any], None] | None = None, *
             on_event(event)
 
     component = st.components.v2.component("sdne_view", js=_MOUNT, isolate_styles=False)
-    stamped = {"view": view, "stamp": _stamp(key, data), **_served(), **data}
+    stamped = {"view": view, "stamp": _stamp(key, data), **served()[1], **data}
     component(key=key, data=stamped, on_event_change=forward)
 
 
@@ -67,17 +56,26 @@ def _stamp(key: str, data: dict[str, Any]) -> int:
     return stamp
 
 
-def pack(values: Any, dtype: Any) -> str:
-    """An array's raw bytes, as text."""
-    return b64encode(np.ascontiguousarray(values, dtype).tobytes()).decode()
+def _sent(data: MapData) -> dict[str, Any]:
+    served()[0].add(data.files)
+    return data.content
 
 
-def pack_coords(coords: np.ndarray) -> str:
-    """16 bits an axis, with the longer axis spanning the whole range."""
-    coords = coords.astype(np.float32, copy=False)
-    low, high = coords.min(axis=0), coords.max(axis=0)
-    half = float((high - low).max()) / 2 or 1.0
-    return pack((coords - (low + high) / 2) * (32000 / half), np.int16)
+@cached(LRUCache(32), key=id, lock=Lock())
+def _packed(coords: np.ndarray) -> tuple[MapData, np.ndarray]:
+    """The array is kept too, so that no other one takes its id."""
+    return coords_data(coords), coords
+
+
+def send_coords(coords: np.ndarray | None) -> dict[str, Any] | None:
+    """A small map travels in the message itself, which saves each live frame a request."""
+    if coords is None:
+        return None
+    data = _packed(coords)[0]
+    (content,) = data.files.values()
+    if len(content) > _INLINE_UP_TO_BYTES:
+        return _sent(data)
+    return data.content | {"file": data_address(content)}
 
 
 def page(**data: Any) -> None:
@@ -85,15 +83,43 @@ def page(**data: Any) -> None:
     _mount("page", "page setup", **data)
 
 
-def deposit(slot: str, name: str, content: dict[str, Any]) -> None:
-    """Send what many frames share, such as names and colours. Maps refer to it by `name`."""
-    with st.container(key=f"unseen {slot}"):
-        _mount("deposit", f"deposit {slot}", slot=slot, name=name, content=content)
+def node_map(
+    key: str,
+    height: str,
+    on_event: Callable[[Any], None] | None,
+    scene: Scene,
+    coords: np.ndarray | None,
+    sample: np.ndarray | None = None,
+    **extras: Any,
+) -> None:
+    """`coords` are of all nodes, or of those in `sample`. map.js has the extras and the events."""
+    data = map_data(scene)
+    if sample is not None:
+        data.content["sample"] = data.array(sample, "uint32")
+    _mount("map", key, on_event, height=height, coords=send_coords(coords), **_sent(data) | extras)
 
 
-def node_map(key: str, height: str, on_event: Callable[[Any], None] | None, **data: Any) -> None:
-    """See static/map.js for the data. Events are {"click": rows} and {"lasso": rows}."""
-    _mount("map", key, on_event, height=height, **data)
+@dataclass(frozen=True)
+class Pick:
+    """A line of a list, with a bar behind it for a share."""
+
+    key: str
+    text: str
+    value: str
+    bar: float = 0
+    marked: bool = False
+
+
+def pick_list(
+    key: str,
+    lines: Sequence[Pick],
+    on_pick: Callable[[str], None],
+    height: str = "50vh",
+    searchable: bool = False,
+) -> None:
+    """`on_pick` gets the key of the line that was clicked."""
+    plain = [vars(line) | {"bar": round(float(line.bar), 3)} for line in lines]
+    _mount("picks", f"picks {key}", on_pick, lines=plain, height=height, searchable=searchable)
 
 
 def chart(
@@ -113,6 +139,15 @@ def column_table(key: str, on_event: Callable[[Any], None], **data: Any) -> None
     _mount("columns", key, on_event, **data)
 
 
-def contact_sheet(key: str, on_click: Callable[[Any], None], **data: Any) -> None:
-    """A grid of small maps. The event is {"cell": number}."""
-    _mount("sheet", key, on_click, **data)
+def contact_sheet(
+    key: str,
+    on_click: Callable[[Any], None],
+    colouring: Colouring | None,
+    sample: np.ndarray,
+    **data: Any,
+) -> None:
+    """A grid of small maps of the nodes in `sample`. The event is {"cell": number}."""
+    shared = MapData()
+    colours = colouring and shared.include(colour_data(colouring))
+    shared.content = {"colours": colours, "sample": shared.array(sample, "uint32")}
+    _mount("sheet", key, on_click, **_sent(shared), **data)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 import numpy as np
 
-from sdne_core.figures.colouring import PALETTE, RAMP
-from sdne_core.io.writers.pictures import plain
+from sdne_core.figures.palette import PALETTE, RAMP
 from sdne_ui.components.theme import SECOND
 
 Figure = dict[str, Any]
@@ -170,3 +170,8 @@ def _scale(colours: Sequence[str]) -> list[list[Any]]:
 
 def _numbers(values: Any) -> list[float | None]:
     return [float(f"{value:.5g}") if np.isfinite(value) else None for value in values]
+
+
+def plain(text: str) -> str:
+    """Text that Plotly shows as typed, tags and all."""
+    return escape(text, quote=False)

@@ -1,7 +1,7 @@
 """The panels of a method that decodes: the graph beside its reconstruction, and a new node."""
 
 from collections.abc import Iterable
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,11 @@ from sdne_core.jobs.job import Lane
 from sdne_core.jobs.requests import Communities, Loaded, NodeLink, Place, Reconstruction
 from sdne_core.settings.declaration import Method
 from sdne_ui.components.controls import choice
-from sdne_ui.components.mount import chart, node_map, pack_coords
+from sdne_ui.components.mount import chart, node_map
 from sdne_ui.components.plots import Figure, matrix_pair
 from sdne_ui.components.text import caption, listing
 from sdne_ui.explore import picking
-from sdne_ui.explore.panels import Panel, below_cards
+from sdne_ui.explore.panels import ASK, Panel, below_cards
 from sdne_ui.explore.picking import label_of
 from sdne_ui.state.choices import pack_rows, unpack_rows
 
@@ -24,7 +24,7 @@ _PLACED_AMONG = 3
 
 
 class Structure(Panel):
-    title, shows_links = "Graph", True
+    title = "Graph"
 
     @classmethod
     def suits(cls, method: Method, loaded: Loaded) -> bool:
@@ -41,18 +41,21 @@ class Structure(Panel):
     def draw(self) -> None:
         load, loaded = self.train.load, self.loaded
         if (coords := self.result(NodeLink(load))) is not None:
+            scene = self.choices.scene(self.shown.layout)
+            style = replace(scene.style, links=True, viewport=None)
+            scene = replace(scene, style=style, captions=[])
             node_map(
-                "node-link",
-                below_cards(0.55, 35),
-                partial(picking.pick, self.tab, loaded),
-                coords=pack_coords(coords),
-                legend=False,
-                **vars(self.scenery),
-                **self.map_marks(),
+                "node-link", below_cards(0.55, 35), self._on_drawing, scene, coords, legend=False
             )
         communities = self.jobs[Communities(load)].result
         if communities is not None and (pair := self.result(Reconstruction(self.train))):
             chart("matrices", matrices(loaded, communities, *pair), below_cards(0.45, 30))
+
+    def _on_drawing(self, event: dict[str, Any]) -> None:
+        """Its zoom is its own."""
+        picking.pick(
+            self.tab, self.loaded, {key: event[key] for key in event.keys() - {"viewport"}}
+        )
 
 
 def matrices(
@@ -65,7 +68,7 @@ def matrices(
 
 
 class NewNode(Panel):
-    title = "Add"
+    title, group = "Add", ASK
 
     @classmethod
     def suits(cls, method: Method, loaded: Loaded) -> bool:
@@ -86,7 +89,7 @@ class NewNode(Panel):
         self._link(set(self._links) ^ set(rows[:1]))
         return True
 
-    def map_marks(self) -> dict[str, Any]:
+    def map_extras(self) -> dict[str, Any]:
         job = self.jobs.get(self._request)
         near, weights = [], np.empty(0)
         if job and job.done and (coords := self.shown.coords) is not None:
@@ -99,7 +102,7 @@ class NewNode(Panel):
                 apart = np.linalg.norm(coords[near] - coords[near[0]], axis=1) / (coords.std() or 1)
                 weights *= np.exp(-((4 * apart) ** 2)) + 1e-9
             weights /= weights.sum()
-        return {"ghost": {"links": self._links, "near": near, "weights": weights.tolist()}}
+        return {"newNode": {"links": self._links, "near": near, "weights": weights.tolist()}}
 
     def draw(self) -> None:
         loaded, links = self.loaded, self._links
@@ -125,7 +128,7 @@ class NewNode(Panel):
         def search(text: str) -> None:
             named = [
                 row
-                for row in picking.find_nodes(self.loaded, text)[: picking.MOST_MATCHES]
+                for row in picking.match_titles(self.loaded, text)
                 if text.strip().lower() in (graph.node_ids[row].lower(), graph.names[row].lower())
             ]
             if len(named) == 1:
@@ -134,12 +137,12 @@ class NewNode(Panel):
                 self.tab.edit("selection", search=text)
 
         picking.search_box("search-new", text, search)
-        if rows := picking.find_nodes(self.loaded, text):
+        if titles := picking.match_titles(self.loaded, text):
             choice(
                 st.selectbox,
-                picking.matches_text(len(rows)),
+                picking.matches_text(len(picking.found_rows(self.loaded, text))),
                 "found-new",
-                {row: label_of(self.loaded, row) for row in rows[: picking.MOST_MATCHES]},
+                titles,
                 None,
                 lambda row: self._link([*self._links, row]),
                 placeholder="Choose one to link",

@@ -67,7 +67,7 @@ class Completion(HyperedgePanel):
         if np.diff(graph.offsets).max() > _LISTED_UP_TO:
             text = self.selection.search
             picking.search_box("search", text, lambda text: self.tab.edit("selection", search=text))
-            found = picking.find_nodes(self.loaded, text)
+            found = picking.found_rows(self.loaded, text).tolist()
             caption(picking.matches_text(len(found)) + " below" * bool(found) if text else "")
         for number, (kind, row) in enumerate(self._rows.items()):
             if kind != self._missing:

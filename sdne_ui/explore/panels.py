@@ -1,31 +1,34 @@
 """The panels beside the map that every method has: its losses, a node, and a region."""
 
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from sdne_core.figures.scene import neighbours_of
+from sdne_core.figures.style import Marks
 from sdne_core.graph import cell_text
 from sdne_core.io.writers.tables import node_table, table_bytes
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.requests import Inspect, Loaded, NodeView, Request, Train
 from sdne_core.settings.declaration import Method
-from sdne_ui.components.controls import choice, setting_control
+from sdne_ui.components.controls import setting_control
 from sdne_ui.components.curves import loss_curves
-from sdne_ui.components.mount import chart
+from sdne_ui.components.mount import Pick, chart, pick_list
 from sdne_ui.components.text import caption, heading, listing
 from sdne_ui.explore import picking
+from sdne_ui.explore.map_choices import MapChoices
 from sdne_ui.explore.picking import label_of
-from sdne_ui.scenery import Scenery
 from sdne_ui.shell.live import show_failure, waiting_text
-from sdne_ui.state.choices import Display, Selection, unpack_rows
+from sdne_ui.state.choices import Display, Selection, pack_rows, unpack_rows
 from sdne_ui.state.results import Jobs
+from sdne_ui.state.style import lasso_marks, list_text, regions_of
 from sdne_ui.state.tab import TabState
 from sdne_ui.state.tracker import Snapshot
 
+ASK = "Ask"
 _LISTED = 10
 
 
@@ -36,15 +39,18 @@ def below_cards(share: float = 1, less: int = 0) -> str:
 
 @dataclass
 class Panel:
-    """A panel says which jobs it `wants`, and finds them in `jobs` when it is drawn."""
+    """A panel says which jobs it `wants`, and finds them in `jobs` when it is drawn.
+
+    Panels of one `group` share a tab, which has the group's name.
+    """
 
     title: ClassVar[str]
-    shows_links: ClassVar[bool] = False
+    group: ClassVar[str] = ""
 
     tab: TabState
     loaded: Loaded
     train: Train
-    scenery: Scenery
+    choices: MapChoices
     jobs: Jobs = field(default_factory=dict)
 
     @classmethod
@@ -62,8 +68,12 @@ class Panel:
     def wants(self) -> dict[Any, Lane]:
         return {}
 
-    def map_marks(self) -> dict[str, Any]:
-        return picking.marks(self.selection, self.loaded)
+    def marks(self) -> Marks:
+        return lasso_marks(self.selection, self.loaded.graph)
+
+    def map_extras(self) -> dict[str, Any]:
+        """Data that only the page's map shows."""
+        return {}
 
     def takes_click(self, rows: list[int]) -> bool:
         """Whether a click on the map is for this panel, which then stays open."""
@@ -105,7 +115,7 @@ class Losses(Panel):
 
 
 class Node(Panel):
-    title = "Node"
+    title, group = "Node", "Find"
 
     def wants(self) -> dict[Any, Lane]:
         row = picking.selected_row(self.selection, self.loaded)
@@ -118,42 +128,65 @@ class Node(Panel):
         row = picking.selected_row(self.selection, loaded)
         self._finder(row)
         if row is None:
+            if self._pins:
+                pins = [Pick(str(each), label_of(loaded, each), "Unpin") for each in self._pins]
+                pick_list("pins", pins, lambda key: self._pin(int(key)))
             return
         facts = [f"degree {graph.degrees[row]}"]
         if graph.class_column:
             facts.insert(0, cell_text(graph.nodes[graph.class_column].iloc[row]))
-        heading(label_of(loaded, row), " · ".join(filter(None, facts)))
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            heading(label_of(loaded, row), " · ".join(filter(None, facts)))
+            label = "Unpin" if row in self._pins else "Pin"
+            st.button(
+                label,
+                type="tertiary",
+                on_click=self._pin,
+                args=[row],
+                help="A pinned node keeps its name on the map.",
+            )
         view: NodeView | None = self.result(Inspect(self.train, row))
         if view:
             self._neighbours(row, view)
             self._all_links(row, view)
             self._decoded(view)
 
+    @property
+    def _pins(self) -> list[int]:
+        return unpack_rows(self.selection.pins, self.loaded.graph.n_nodes).tolist()
+
+    def _pin(self, row: int) -> None:
+        self.tab.edit("selection", pins=pack_rows(set(self._pins) ^ {row}))
+
     def _finder(self, row: int | None) -> None:
         selection, loaded = self.selection, self.loaded
 
         def search(text: str) -> None:
-            first = next(iter(picking.find_nodes(loaded, text)), None)
+            first = next(iter(picking.match_titles(loaded, text)), None)
             picking.select(self.tab, loaded, first, search=text, stack="")
 
         picking.search_box("search", selection.search, search)
         if selection.search.strip():
-            rows = picking.find_nodes(loaded, selection.search)
-            text, rows = picking.matches_text(len(rows)), rows[: picking.MOST_MATCHES]
+            titles = picking.match_titles(loaded, selection.search)
+            text = picking.matches_text(len(picking.found_rows(loaded, selection.search)))
         else:
             rows = unpack_rows(selection.stack, loaded.graph.n_nodes).tolist()
-            text = f"{len(rows):,} nodes at this point" if rows else ""
-        if len(rows) > 1:
             titles = {each: label_of(loaded, each) for each in rows}
-            choice(
-                st.selectbox, text, "found", titles, row, partial(picking.select, self.tab, loaded)
+            text = f"{len(rows):,} nodes at this point" if rows else ""
+        if len(titles) > 1:
+            caption(text)
+            lines = [
+                Pick(str(each), title, "", marked=each == row) for each, title in titles.items()
+            ]
+            pick_list(
+                "found", lines, lambda key: picking.select(self.tab, loaded, int(key)), "92px"
             )
         elif row is None:
             caption(text or "Search for a node, or click one on the map.")
 
     def _neighbours(self, row: int, view: NodeView) -> None:
         names, nearest = self.loaded.graph.names, view.nearest
-        linked = picking.neighbours_of(self.loaded, row)
+        linked = neighbours_of(self.loaded.graph, row)
         both = np.isin(linked, nearest["row"])
         order = np.argsort(~both, kind="stable")[:_LISTED]
         title = f"Linked{_some_of(len(linked))}"
@@ -207,7 +240,35 @@ class Region(Panel):
     title = "Region"
 
     def draw(self) -> None:
-        show_region(self.loaded, picking.region_rows(self.selection, self.loaded))
+        rows, named = picking.region_rows(self.selection, self.loaded), regions_of(self.selection)
+        if len(rows):
+            with (
+                st.form("name-region", clear_on_submit=True, border=False),
+                st.container(horizontal=True, wrap=False),
+            ):
+                st.text_input(
+                    "Name",
+                    key="region-name",
+                    max_chars=60,
+                    placeholder="Name this region",
+                    label_visibility="collapsed",
+                )
+                st.form_submit_button("Keep", on_click=self._keep)
+        if named:
+            pick_list(
+                "regions", [Pick(name, name, "Remove") for name in named], self._remove, "92px"
+            )
+        show_region(self.loaded, rows)
+
+    def _keep(self) -> None:
+        if name := st.session_state["region-name"].strip():
+            named = regions_of(self.selection) | {name: self.selection.region}
+            self.tab.edit("selection", regions=list_text(named.items()), region="")
+            self.choices.colour_by("region")
+
+    def _remove(self, name: str) -> None:
+        kept = [pair for pair in regions_of(self.selection).items() if pair[0] != name]
+        self.tab.edit("selection", regions=list_text(kept))
 
 
 def show_region(loaded: Loaded, rows: np.ndarray) -> None:
@@ -224,8 +285,16 @@ def show_region(loaded: Loaded, rows: np.ndarray) -> None:
             f"{counts[code]:,} ({share:.0%})" for code, share in zip(top, shares, strict=True)
         ]
         st.html(listing("Label mix", [labels.names[code] for code in top], values, bars=shares))
-    table = node_table(graph, degree=graph.degrees).iloc[rows]
-    st.download_button(
-        "Download these nodes", partial(table_bytes, table), "region.csv", on_click="ignore"
-    )
-    st.dataframe(table[:1000].map(cell_text), hide_index=True, height=220)
+    nodes_download(loaded, rows, "region.csv")
+    st.dataframe(_nodes_table(loaded, rows[:1000]).map(cell_text), hide_index=True, height=220)
+
+
+def nodes_download(loaded: Loaded, rows: np.ndarray, name: str) -> None:
+    def make() -> bytes:
+        return table_bytes(_nodes_table(loaded, rows))
+
+    st.download_button(f"Download these {len(rows):,} nodes", make, name, on_click="ignore")
+
+
+def _nodes_table(loaded: Loaded, rows: np.ndarray) -> pd.DataFrame:
+    return node_table(loaded.graph, degree=loaded.graph.degrees).iloc[rows]

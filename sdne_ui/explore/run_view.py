@@ -1,30 +1,44 @@
 """A run, live: scores above, the map and its play bar, and a panel beside them."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
+from sdne_core.datasets import DATASETS
 from sdne_core.evaluation.scores import shared_scores
+from sdne_core.figures.scene import Scene
+from sdne_core.figures.style import Marks
 from sdne_core.jobs.requests import Loaded
 from sdne_ui.components.cards import score_cards
 from sdne_ui.components.controls import segments
-from sdne_ui.components.mount import node_map, pack_coords, transport
+from sdne_ui.components.mount import node_map, transport
 from sdne_ui.components.text import notice
 from sdne_ui.explore import picking
-from sdne_ui.explore.colours import ColourChoice
 from sdne_ui.explore.decoder_panels import NewNode, Structure
+from sdne_ui.explore.filter_panel import Filters
 from sdne_ui.explore.hyperedge_panels import Completion, Contrasts
+from sdne_ui.explore.map_choices import MapChoices
 from sdne_ui.explore.panels import Losses, Node, Panel, Region, below_cards
+from sdne_ui.explore.question_panels import MissingLinksPanel, OddOnes
 from sdne_ui.explore.settings_form import settings_form
 from sdne_ui.explore.toolbar import toolbar
-from sdne_ui.scenery import Scenery, send_scenery
 from sdne_ui.shell.graph_picker import open_graph, pick_graph
 from sdne_ui.shell.live import live, show_failure, waiting_text
 from sdne_ui.state.tab import TabState
 
-_PANELS: tuple[type[Panel], ...] = (Losses, Completion, Contrasts, Node, Region, Structure, NewNode)
+_PANELS: tuple[type[Panel], ...] = (
+    Losses,
+    Completion,
+    Contrasts,
+    Node,
+    Filters,
+    Region,
+    MissingLinksPanel,
+    OddOnes,
+    NewNode,
+    Structure,
+)
 _CARDS = (
     "hidden_link_map",
     "hyperedge_auc",
@@ -33,7 +47,7 @@ _CARDS = (
     "f1",
     "kl",
     "preservation",
-    "accuracy",
+    "links_kept",
     "spread",
 )
 _PATIENCE_SECONDS = 0.2
@@ -55,29 +69,32 @@ class RunView:
         # One score of the training links is enough here: the decoder's, where there is one.
         cards = [key for key in _CARDS if key != "cosine_map" or not method.decodes]
         self._cards = shared_scores(cards, [method], bool(loaded.graph.labels))
-        self._colours = ColourChoice(tab, loaded, of_run=True)
+        self._choices, self._marks = MapChoices(tab, loaded, of_run=True), Marks()
 
     def show(self) -> None:
         tab = self._tab
         tab.follow(self._loaded)
-        toolbar(tab, self._loaded, self._colours)
-        links = tab.view.display.links or any(kind.shows_links for kind in self._panels.values())
-        self._colouring = self._colours.colouring()
-        self._scenery = send_scenery("run", self._loaded, self._colouring, links)
+        self._in_toolbar = self._toolbar_state()
+        toolbar(tab, self._loaded, self._choices, lambda: self._marks)
         live(self._draw, self._poll)
+
+    def _toolbar_state(self) -> Hashable:
+        """What the toolbar shows and a panel can change."""
+        view = self._tab.view
+        return view.run, view.display.colour, bool(view.selection.regions)
 
     def _poll(self) -> Hashable:
         tab, shown = self._tab, self._tab.tracker.update()
-        if tab.view.run != self._run or self._colours.colouring() is not self._colouring:
+        if self._toolbar_state() != self._in_toolbar:
             st.rerun()
         kind = self._panels.get(tab.view.display.panel, next(iter(self._panels.values())))
-        self._panel = kind(tab, self._loaded, self._train, self._scenery)
+        self._panel = kind(tab, self._loaded, self._train, self._choices)
         self._panel.jobs = jobs = tab.hold("panel", self._panel.wants())
         for job in jobs.values():
             job.ended.wait(max(0, _PATIENCE_SECONDS - job.age))
         if shown.layout:
             tab.visitor.remember(self._run, shown.scores)
-        return shown.busy or self._colours.pending or any(job.active for job in jobs.values())
+        return shown.busy or self._choices.pending or any(job.active for job in jobs.values())
 
     def _draw(self) -> None:
         tab, shown = self._tab, self._tab.tracker.shown
@@ -85,32 +102,68 @@ class RunView:
         st.html(score_cards(self._cards, *scores, shown.scoring))
         left, right = st.container(key="below-cards").columns([1.55, 1])
         with left:
-            scenery = self._scenery if tab.view.display.links else replace(self._scenery, links="")
+            self._marks = self._panel.marks()
+            scene = self._choices.scene(shown.layout, self._marks)
             further = tab.train_further if self._run.method.resumes else None
-            live_map(tab, scenery, 1, self._on_map, further, **self._panel.map_marks())
+            card = DATASETS.get(self._run.graph)
+            notes = filter(None, (self._choices.problem, scene.filter_text, shown.note))
+            extras = {"hint": card and card.hint, "note": " · ".join(notes)}
+            live_map(
+                tab,
+                self._loaded,
+                scene,
+                1,
+                self._on_map,
+                further,
+                **extras | self._panel.map_extras(),
+            )
         with right:
-            titles = {key: kind.title for key, kind in self._panels.items()}
-            show = lambda key: tab.edit("display", panel=key)  # noqa: E731
-            segments("Panel", "panel", titles, self._panel.title.lower(), show, width="stretch")
+            self._tabs()
             with st.container(key="panel-body"):
                 self._panel.draw()
+
+    def _tabs(self) -> None:
+        """The Region tab is only there once there is a region."""
+        selection, shown = self._tab.view.selection, self._panel.title.lower()
+        groups: dict[str, dict[str, str]] = {}
+        for key, kind in self._panels.items():
+            if kind is not Region or key == shown or selection.region or selection.regions:
+                groups.setdefault(kind.group or kind.title, {})[key] = kind.title
+        group = self._panel.group or self._panel.title
+        tabs = {name: name for name in groups}
+        segments(
+            "Panel",
+            "panel",
+            tabs,
+            group,
+            lambda name: self._open(next(iter(groups[name]))),
+            width="stretch",
+        )
+        if len(groups[group]) > 1:
+            segments(group, "question", groups[group], shown, self._open, width="stretch")
+
+    def _open(self, panel: str) -> None:
+        self._tab.edit("display", panel=panel)
 
     def _on_map(self, event: dict[str, Any]) -> None:
         tab, loaded = self._tab, self._loaded
         if "click" in event and self._panel.takes_click(picking.rows_in(event["click"], loaded)):
-            return
+            event = {key: event[key] for key in event.keys() - {"click"}}
         picking.pick(tab, loaded, event)
-        if tab.view.selection.node or tab.view.selection.region:
-            tab.edit("display", panel="node" if tab.view.selection.node else "region")
+        if event.get("click"):
+            self._open("node")
+        elif event.get("lasso") and not isinstance(self._panel, MissingLinksPanel):
+            self._open("region")
 
 
 def live_map(
     tab: TabState,
-    scenery: Scenery,
+    loaded: Loaded,
+    scene: Scene,
     share: float,
     on_event: Callable[[Any], None] | None = None,
     train_further: Callable[[], None] | None = None,
-    **marks: Any,
+    **extras: Any,
 ) -> None:
     """The tracked run's map with its play bar, in this share of the room below the cards."""
     tracker, shown = tab.tracker, tab.tracker.shown
@@ -119,10 +172,10 @@ def live_map(
         "map",
         below_cards(share, 45 + messages),
         on_event,
-        coords=None if shown.coords is None else pack_coords(shown.coords),
-        note=shown.note,
-        **vars(scenery),
-        **marks,
+        scene,
+        shown.coords,
+        loaded.sample,
+        **{"note": shown.note} | extras,
     )
     with st.container():
         if shown.failure:

@@ -1,30 +1,31 @@
 """The strip above the map: projection, colours, playback and downloads."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
+from sdne_core.figures.style import Marks
 from sdne_core.jobs.requests import Loaded
 from sdne_core.settings.base import NetworkSettings
 from sdne_core.settings.maps import PROJECTIONS, USED_BY
-from sdne_ui.components.controls import choice, controlled, segments, setting_control
+from sdne_ui.components.controls import choice, controlled, segments
 from sdne_ui.components.text import caption
-from sdne_ui.explore.colours import ColourChoice
 from sdne_ui.explore.downloads import downloads
+from sdne_ui.explore.map_choices import MapChoices
 from sdne_ui.shell.graph_picker import run_controls
-from sdne_ui.state.choices import Display
 from sdne_ui.state.playback import SPEEDS
 from sdne_ui.state.tab import TabState
 
 
-def toolbar(tab: TabState, loaded: Loaded, colours: ColourChoice) -> None:
+def toolbar(tab: TabState, loaded: Loaded, choices: MapChoices, marks: Callable[[], Marks]) -> None:
     projection = tab.view.run.map_settings.projection
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="toolbar"):
         project = partial(tab.change_run, "map_settings", "projection")
         segments("Projection", "projection", PROJECTIONS, projection, project)
-        colours.select()
+        choices.select_colour()
         with st.popover("Map"):
-            links_toggle(tab)
+            choices.controls()
             run_controls(tab, "map_settings", USED_BY[projection])
             caption("Changing the map does not train again.")
         with st.popover("Playback"):
@@ -33,12 +34,7 @@ def toolbar(tab: TabState, loaded: Loaded, colours: ColourChoice) -> None:
         # Drawn only while open, so that it speaks of the step that is on show by then.
         with st.popover("Download", key="downloads", on_change="rerun") as menu:
             if menu.open:
-                downloads(tab, loaded, colours.colouring())
-
-
-def links_toggle(tab: TabState) -> None:
-    spec, shown = Display.specs()["links"], tab.view.display.links
-    setting_control(spec, "links", shown, lambda on: tab.edit("display", links=on))
+                downloads(tab, loaded, lambda: (choices.style, marks()))
 
 
 def _playback(tab: TabState) -> None:

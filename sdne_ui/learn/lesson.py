@@ -14,12 +14,11 @@ from sdne_ui.components.cards import score_cards
 from sdne_ui.components.controls import segments, setting_control
 from sdne_ui.components.mount import chart
 from sdne_ui.components.text import caption
-from sdne_ui.explore.colours import ColourChoice
 from sdne_ui.explore.decoder_panels import matrices
+from sdne_ui.explore.map_choices import MapChoices
 from sdne_ui.explore.panels import below_cards
 from sdne_ui.explore.run_view import live_map
 from sdne_ui.learn.lessons import LESSONS, Lesson
-from sdne_ui.scenery import send_scenery
 from sdne_ui.shell.live import live
 from sdne_ui.state.address import Address, Parameters
 from sdne_ui.state.tab import TabState
@@ -83,14 +82,12 @@ def words_and_controls(tab: TabState, lesson: Lesson) -> None:
 
 def live_run(tab: TabState, lesson: Lesson, loaded: Loaded) -> None:
     tab.tracker.follow(*tab.tracked(loaded)[:2], start=None, speed=_STEPS_A_SECOND)
-    colours, train = ColourChoice(tab, loaded), tab.draw.train
-    scenery = send_scenery("lesson", loaded, colours.colouring(), lesson.links)
+    choices, train = MapChoices(tab, loaded), tab.draw.train
     extras = [Communities(train.load), Reconstruction(train)] * lesson.matrices
     jobs = list(tab.hold("panel", dict.fromkeys(extras, Lane.QUICK)).values())
 
     def poll() -> Hashable:
-        busy = tab.tracker.update().busy or colours.pending or any(job.active for job in jobs)
-        return busy and (colours.pending,)
+        return tab.tracker.update().busy or choices.pending or any(job.active for job in jobs)
 
     def draw() -> None:
         shown = tab.tracker.shown
@@ -98,7 +95,9 @@ def live_run(tab: TabState, lesson: Lesson, loaded: Loaded) -> None:
             score_cards(lesson.scores, shown.scores, shown.previous_scores, None, shown.scoring)
         )
         with st.container(key="below-cards"):
-            live_map(tab, scenery, 0.58 if jobs else 1)
+            scene = choices.scene(shown.layout)
+            scene = replace(scene, style=replace(scene.style, links=lesson.links))
+            live_map(tab, loaded, scene, 0.58 if jobs else 1)
             if jobs and shown.at_end and all(job.done for job in jobs):
                 figure = matrices(loaded, jobs[0].result, *jobs[1].result)
                 chart("matrices", figure, below_cards(0.42, 15))

@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from sdne_ui.components import mount
+from sdne_ui.components.served import STATIC
 from sdne_ui.components.theme import TERM_COLOURS
 from sdne_ui.shell.session import COOKIE, current_tab, pool
 from sdne_ui.state.address import Address
@@ -32,7 +33,7 @@ _FOLDER, _PAGE, _WRITTEN, _DESTINATION = "pages folder", "page", "view written",
 def run_app(folder: Path) -> None:
     pool()  # First of all, so that the workers warm up while the page loads.
     st.session_state[_FOLDER] = folder
-    st.set_page_config("SDNE Explorer", str(mount.STATIC / "icon.svg"), layout="wide")
+    st.set_page_config("SDNE Explorer", str(STATIC / "icon.svg"), layout="wide")
     # The home page has no path of its own, but people will try /explore.
     alias = st.Page(
         lambda: st.switch_page(_page(_HOME), query_params=dict(st.query_params)),
@@ -40,7 +41,7 @@ def run_app(folder: Path) -> None:
         visibility="hidden",
     )
     page = st.navigation([*map(_page, PAGES), alias], position="top")
-    st.logo(str(mount.STATIC / "logo.svg"), size="medium")
+    st.logo(str(STATIC / "logo.svg"), size="medium")
     colours = "".join(f"--{term}:{colour};" for term, colour in TERM_COLOURS.items())
     st.html(f"<style>:root{{{colours}}}{mount.page_style()}</style>")
     with st.container(key="unseen"):

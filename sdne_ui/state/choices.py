@@ -4,7 +4,7 @@ import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from threading import Lock
 from typing import Any, Literal
@@ -66,7 +66,13 @@ class Display(Settings):
     """How a run is shown. An empty `colour` or `panel` is the usual one."""
 
     colour: str = text()
-    links: bool = setting(False, "Draw links", "Draw the graph's links on the map.")
+    colour_as: str = setting("auto", "", "", choices=("auto", "classes", "scale"))
+    class_depth: int | None = setting(None, "", "", kind=int, low=1, high=100, unset="auto")
+    size: str = text("degree")
+    cluster_level: str = setting("coarse", "", "", choices=("coarse", "fine"))
+    names: bool = setting(True, "Names", "")
+    captions: bool = setting(True, "Captions", "")
+    links: bool = setting(False, "Draw links", "")
     panel: str = text()
     weighted: bool = setting(
         False,
@@ -75,19 +81,32 @@ class Display(Settings):
         "curves are the previous run's.",
     )
 
+    def for_any_graph(self) -> "Display":
+        """Without the choices that name a graph's columns."""
+        return replace(self, colour="", colour_as="auto", class_depth=None, size=Display.size)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Selection(Settings):
     """The nodes pointed at. `node` is an id, and the sets are packed rows.
 
     `stack` is all under the last click, and `new_links` the neighbours of an added node.
-    `known` and `missing` are the nodes and the type of a hyperedge to complete.
+    `known` and `missing` are the nodes and the type of a hyperedge to complete. `filtering` and
+    `differ_in` are the columns of the Filter panel and of the missing links. `classes` (chosen in
+    the legend), `filters`, the named `regions` and the `zoom` are lists in JSON; see style.py.
     """
 
     node: str = text()
     search: str = text()
     stack: str = text()
     region: str = text()
+    pins: str = text()
+    classes: str = text()
+    filters: str = text()
+    filtering: str = text()
+    regions: str = text()
+    zoom: str = text()
+    differ_in: str = text()
     new_links: str = text()
     known: str = text()
     missing: str = text()

@@ -13,7 +13,7 @@ from sdne_core.settings.reading import ReadSettings
 from sdne_ui.state.choices import DataChoice, Display, EvaluationChoice, Selection, SweepChoice
 
 MOST_COMPARED = 4
-OPENING: dict[GraphKind, str] = {"graph": "digits", "hypergraph": "word-triples"}
+OPENING: dict[GraphKind, str] = {"graph": "airports", "hypergraph": "word-triples"}
 # The parts of a View that are plain settings, and the prefix of their parameters in the address.
 Part = Literal["display", "selection", "sweep", "evaluation", "protocol", "data", "reading"]
 PREFIXES: dict[Part, str] = {
@@ -92,7 +92,7 @@ class View:
         view = replace(self, run=run, previous=self.run, other_methods=others)
         if run.same_graph(self.run):
             return view
-        display = replace(self.display, colour="") if run.graph != self.run.graph else self.display
+        display = self.display.for_any_graph() if run.graph != self.run.graph else self.display
         return replace(view, previous=None, compared=(), selection=Selection(), display=display)
 
     def with_settings(self, settings: ModelSettings) -> Self:

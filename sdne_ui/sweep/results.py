@@ -17,11 +17,10 @@ from sdne_core.jobs.sweep import outcome_of
 from sdne_core.settings.evaluation import VALIDATION_TASKS
 from sdne_core.settings.maps import MapSettings
 from sdne_ui.components.controls import segments
-from sdne_ui.components.mount import chart, contact_sheet, pack, pack_coords
+from sdne_ui.components.mount import chart, contact_sheet, send_coords
 from sdne_ui.components.plots import Line, heat_map, line_chart
 from sdne_ui.components.text import caption, notice
-from sdne_ui.explore.colours import ColourChoice
-from sdne_ui.scenery import send_scenery
+from sdne_ui.explore.map_choices import MapChoices
 from sdne_ui.shell.batch import BatchJobs
 from sdne_ui.shell.live import live, show_failure, waiting_text
 from sdne_ui.shell.navigation import explore
@@ -36,7 +35,7 @@ _WIDE_FROM = 6
 class SweepResults:
     def __init__(self, tab: TabState, plan: SweepPlan, batch: BatchJobs) -> None:
         self._tab, self._plan, self._batch = tab, plan, batch
-        self._colours = ColourChoice(tab, plan.loaded)
+        self._colours = MapChoices(tab, plan.loaded)
         specs, task = tab.view.run.settings.specs(), tab.view.sweep.task
         self._labels = {name: specs[name].label for name in plan.axes}
         self._headings = {specs[k].label: list(map(specs[k].text, v)) for k, v in plan.axes.items()}
@@ -47,7 +46,6 @@ class SweepResults:
             self._titles = {"validation": title} | self._titles
 
     def show(self) -> None:
-        self._scenery = send_scenery("sweep", self._plan.loaded, self._colours.colouring())
         live(self._draw, self._poll, 0.4)
 
     def _poll(self) -> Hashable:
@@ -113,14 +111,18 @@ class SweepResults:
             text = f"{outcome.scores[score]:.3f}" if score in outcome.scores else "–"
             cells.append(
                 {
-                    "coords": None if outcome.coords is None else _thumbnail(outcome),
+                    "coords": None if outcome.coords is None else send_coords(_thumbnail(outcome)),
                     "text": "failed" if outcome.error else text + " ⚠" * bool(outcome.note),
                     "title": " ".join([*place, outcome.note + outcome.error]),
                 }
             )
-        sample = pack(_sample(self._plan.loaded.graph.n_nodes), np.uint32)
-        shared = {"columns": columns, "rows": rows, "sample": sample}
-        contact_sheet("sheet", self._open, cells=cells, colours=self._scenery.colours, **shared)
+        colouring, sample = (
+            self._colours.scene().colouring,
+            _sample(self._plan.loaded.graph.n_nodes),
+        )
+        contact_sheet(
+            "sheet", self._open, colouring, sample, cells=cells, columns=columns, rows=rows
+        )
 
     def _charts(self, means: np.ndarray, spreads: np.ndarray, title: str) -> None:
         (across, x), *down = self._headings.items()
@@ -153,6 +155,6 @@ def _sample(n_nodes: int) -> np.ndarray:
 
 
 @lru_cache(128)
-def _thumbnail(outcome: Outcome) -> str:
+def _thumbnail(outcome: Outcome) -> np.ndarray:
     assert outcome.coords is not None
-    return pack_coords(outcome.coords[_sample(len(outcome.coords))])
+    return outcome.coords[_sample(len(outcome.coords))]

@@ -11,7 +11,7 @@ MAP = "document.querySelector('.node-map').map"
 CURVES = "document.querySelector('.chart').data"
 
 
-def kl_of(dataset="digits", **settings):
+def kl_of(dataset="airports", **settings):
     return f"{project(SDNE(**settings).fit_transform(load_dataset(dataset))).kl:.3f}"
 
 
@@ -26,11 +26,14 @@ def test_a_slider_changes_curves_map_and_kl_and_the_view_survives(visit):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
     expect(page.locator("[data-score=kl] .score-start")).to_have_text(re.compile(r"start: 0\.\d+"))
     page.mouse.move(*visit.point(0))
-    expect(page.locator(".map-tip")).to_contain_text(re.compile(r"digit: 0 · degree \d+"))
+    expect(page.locator(".map-tip")).to_contain_text(
+        re.compile(r"continent: \w+.*Degree: \d+", re.S)
+    )
     page.mouse.wheel(0, -300)
-    page.locator(".legend-item").nth(3).click()
+    page.locator(".legend-item").nth(2).click()
+    expect(page).to_have_url(re.compile("classes=.*Europe"))
     page.wait_for_function(f"{CURVES}?.[1].x.length === 26")
-    old_map, old_curve = page.evaluate(f"[{MAP}.packed, {CURVES}[1].y]")
+    old_map, old_curve = page.evaluate(f"[{MAP}.data.coords.join(), {CURVES}[1].y]")
     page.evaluate(f"window.firstMap = {MAP}")
 
     visit.slider("α").press("End")
@@ -39,9 +42,9 @@ def test_a_slider_changes_curves_map_and_kl_and_the_view_survives(visit):
         f"old => {CURVES}[1].y.at(-1) !== old.at(-1) && String({CURVES}[0].y) === String(old)",
         arg=old_curve,
     )
-    assert page.evaluate(f"{MAP}.packed") != old_map
+    assert page.evaluate(f"{MAP}.data.coords.join()") != old_map
     assert page.evaluate(
-        f"{MAP} === window.firstMap && {MAP}.view.scale > 1 && {MAP}.legend.chosen.has(3)"
+        f"{MAP} === window.firstMap && {MAP}.camera.zoom > 1 && {MAP}.legend.chosen.has('Europe')"
     )
     expect(page.locator("[data-score=decoder_map] .score-change.worse")).to_be_visible()
     expect(page).to_have_url(re.compile("alpha=200"))
@@ -99,7 +102,7 @@ def test_search_click_and_lasso(visit):
         expect(page.get_by_text(title, exact=True)).to_be_attached()
     page.wait_for_function(f"{MAP}.data.focus?.links.length === 36")
 
-    page.get_by_placeholder("Search by name or id").fill("javer")
+    page.get_by_placeholder("Search in every column").fill("javer")
     page.keyboard.press("Enter")
     expect(page.locator(".heading").first).to_have_text("Javert degree 17")
 
@@ -119,24 +122,25 @@ def test_search_click_and_lasso(visit):
     page.mouse.up()
     page.keyboard.up("Shift")
     with page.expect_download() as download:
-        visit.button("Download these nodes").click()
+        visit.button(f"Download these {len(inside)} nodes").click()
     assert set(pd.read_csv(download.value.path())["id"]) == inside != set()
 
 
 def test_the_graph_panel_a_new_node_and_every_colouring(visit):
-    page = visit.open("?dataset=karate").page
+    page = visit.open("?dataset=karate&perplexity=50").page
     visit.finished()
-    expect(page.get_by_text("Perplexity was lowered from 30 to 11")).to_be_visible()
+    expect(page.get_by_text("Perplexity was lowered from 50 to 11")).to_be_visible()
     visit.segment("Graph").click()
     expect(page.locator(".chart")).to_contain_text("Reconstructed")
     page.mouse.click(*visit.point(33, map_number=1))
     page.wait_for_function(f"{MAP}.data.focus?.row === 33")
 
+    visit.segment("Ask").click()
     visit.segment("Add").click()
-    page.get_by_placeholder("Search by name or id").wait_for()
+    page.get_by_placeholder("Search in every column").wait_for()
     page.mouse.click(*visit.point(33))
     expect(page.get_by_text("Its nearest vectors")).to_be_visible()
-    page.wait_for_function(f"{MAP}.data.ghost?.near.length === 3")
+    page.wait_for_function(f"{MAP}.data.newNode?.near.length === 3")
     for colouring in ("Degree", "Reconstruction error", "Neighbours kept", "ommunity"):
         visit.choose("Colour by", colouring)
         expect(page.locator(".legend-title")).to_contain_text(colouring)
@@ -176,13 +180,15 @@ def test_collapse_says_which_slider_to_move(visit):
 
 
 def test_older_data_never_replaces_newer(visit):
-    visit.open("?dataset=karate").finished()
+    visit.open("?dataset=karate&perplexity=50").finished()
+    visit.point(0)
     visit.page.evaluate(
         f"""async () => {{
           const {{ data, root }} = {MAP};
           const {{ mount }} = await import(new URL(data.base + "mount.js", document.baseURI));
-          const older = {{ ...data, stamp: data.stamp - 1, note: "stale" }};
+          const older = {{ ...data, stamp: data.stamp - 1, note: "stale", coords: null }};
           mount({{ data: older, parentElement: root.parentElement }});
+          await new Promise((done) => setTimeout(done, 300));
         }}"""
     )
     assert "Perplexity" in visit.page.locator(".map-note").inner_text()

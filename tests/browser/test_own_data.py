@@ -40,9 +40,9 @@ def test_upload_train_download_and_reopen(visit, visitors, server, files):
     visit.button("Explore it").click()
     kl = visit.finished()
     expect(page.locator(".legend-item")).to_have_text(["![b](y)", "<i>a</i>"])
-    visit.segment("Node").click()
+    visit.segment("Find").click()
     for name in NAMES[:3]:
-        page.get_by_placeholder("Search by name or id").fill(name)
+        page.get_by_placeholder("Search in every column").fill(name)
         page.keyboard.press("Enter")
         expect(page.locator(".heading b").first).to_have_text(name)
     page.mouse.move(*visit.point(0))
@@ -59,7 +59,7 @@ def test_upload_train_download_and_reopen(visit, visitors, server, files):
     stranger.page.goto(page.url)
     expect(stranger.page.get_by_text("that is not here")).to_be_visible()
     stranger.page.get_by_role("combobox", name="Graph").click()
-    expect(stranger.page.get_by_role("option").first).to_have_text("Handwritten digits")
+    expect(stranger.page.get_by_role("option").first).to_have_text("World airports")
 
     stranger.open("data").upload(saved)
     stranger.button("Open the run").click()

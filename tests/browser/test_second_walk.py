@@ -75,7 +75,7 @@ def test_searches_are_counted_and_link_nothing_unasked(visit):
     visit.open("?dataset=lesmis&panel=add").finished()
 
     def search(text):
-        page.get_by_placeholder("Search by name or id").fill(text)
+        page.get_by_placeholder("Search in every column").fill(text)
         page.keyboard.press("Enter")
 
     search("avert")
@@ -83,8 +83,8 @@ def test_searches_are_counted_and_link_nothing_unasked(visit):
     assert "new_links" not in page.url
     for _ in range(2):
         search("javert")
-        expect(page.get_by_placeholder("Search by name or id")).to_have_value("")
-        page.wait_for_function(f"{MAP}.data.ghost?.links.length === 1")
+        expect(page.get_by_placeholder("Search in every column")).to_have_value("")
+        page.wait_for_function(f"{MAP}.data.newNode?.links.length === 1")
     visit.open("?dataset=lesmis&panel=node&search=nobody").finished()
     expect(page.get_by_text("No node has that")).to_be_visible()
     page.mouse.click(*visit.point(10))

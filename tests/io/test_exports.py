@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import json
 from dataclasses import replace
 from io import BytesIO, StringIO
 from urllib.parse import unquote
@@ -157,10 +156,7 @@ def test_pictures_show_names_as_typed():
     drawing = exported(run, "map.svg").decode()
     assert all(f"<!-- {name} -->" in drawing for name in ("$x^$", "_y", "&lt;b&gt;x&lt;/b&gt;"))
     page = exported(run, "map.html").decode()
-    figure = page[page.rindex("Plotly.newPlot(") :]
-    traces, _ = json.JSONDecoder().raw_decode(figure[figure.index("[") :])
-    assert "&lt;b&gt;x&lt;/b&gt;" in [trace["name"] for trace in traces]
-    assert '"showSendToCloud": false' in figure and "<script src" not in page[:2000]
+    assert "<b>x</b>" not in page and "<script src" not in page
 
 
 def test_what_cannot_be_written_is_named():

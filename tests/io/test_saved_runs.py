@@ -31,9 +31,7 @@ def run():
         graph, nodes=nodes, node_ids=[f"=é {n:03}" for n in range(34)], notes=["A note."]
     )
     model = SDNE(layers=(6, 3), epochs=5).fit(graph)
-    return Run.of(
-        model, layout=project(model.embedding_, labels=graph.labels), scores={"decoder_map": 0.5}
-    )
+    return Run.of(model, layout=project(model.embedding_, graph=graph), scores={"decoder_map": 0.5})
 
 
 @pytest.fixture

@@ -12,13 +12,14 @@ from sklearn.manifold import TSNE
 from sklearn.manifold._t_sne import _joint_probabilities_nn
 from sklearn.neighbors import NearestNeighbors
 
-from sdne_core import InputError, project
+from sdne_core import SDNE, InputError, load_dataset, project
 from sdne_core.graph.labels import Labels
 from sdne_core.numerics import threads
 from sdne_core.numerics.vectors import normalise
 from sdne_core.projection import neighbours
 from sdne_core.projection.forces import Tree
-from sdne_core.projection.layout import Frame, align
+from sdne_core.projection.layout import Frame
+from sdne_core.projection.orientation import align
 from sdne_core.projection.project import projection_steps
 from sdne_core.projection.scores import neighbour_accuracy
 from sdne_core.settings.maps import MapSettings
@@ -139,8 +140,12 @@ def test_tiny_and_degenerate_embeddings(method, embedding):
 
 
 def test_a_clamped_setting_is_reported():
-    assert "Perplexity was lowered from 30 to 11" in project(POINTS[:34]).notes[0]
-    assert "n_neighbors was lowered from 15 to 9" in project(POINTS[:10], "umap").notes[0]
+    assert "Perplexity was lowered from 50 to 11" in project(POINTS[:34], perplexity=50).notes[0]
+    assert project(POINTS[:34]).notes == ()
+    assert (
+        "n_neighbors was lowered from 20 to 9"
+        in project(POINTS[:10], "umap", n_neighbors=20).notes[0]
+    )
     assert "identical" in project(np.ones((9, 2))).notes[0]
     assert project(POINTS, "pca").notes == ()
 
@@ -159,5 +164,47 @@ def test_alignment_undoes_a_turn_and_a_flip(angle, flip):
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     moved = reference @ turn * [1, -1 if flip else 1] + 5
     np.testing.assert_allclose(align(moved, reference), reference, atol=1e-6)
-    sample = np.arange(0, 30, 2)
-    assert np.abs(align(moved, reference[sample], sample) - reference).max() < 0.2
+
+
+def test_places_on_earth_turn_the_map():
+    graph = load_dataset("airports")
+    latitude, longitude = np.radians(graph.nodes[["latitude", "longitude"]].to_numpy().T)
+    turn = np.linalg.qr(np.random.default_rng(1).normal(size=(3, 3))).Q
+    vectors = np.column_stack([longitude, latitude, np.ones(len(latitude))]) @ turn
+    x, y = project(vectors, "pca", graph=graph).coords.T
+    assert np.corrcoef(x, longitude)[0, 1] > 0.8 and np.corrcoef(y, latitude)[0, 1] > 0.7
+
+
+def test_labels_can_be_any_array():
+    expected = project(POINTS, "pca", labels=LABELS).accuracy
+    digits = DIGITS[:500]
+    for labels in (digits, list(map(str, digits)), pd.Series(digits, digits), np.eye(10)[digits]):
+        assert project(POINTS, "pca", labels=labels).accuracy == expected
+    with pytest.raises(InputError, match="500 rows, but 9 labels"):
+        project(POINTS, "pca", labels=digits[:9])
+
+
+def test_ties_of_equal_vectors_are_said_and_not_counted_as_lost():
+    layout = project(np.repeat(np.eye(4), 40, axis=0))
+    assert layout.preservation == 1
+    assert layout.notes == ("160 of the 160 nodes share their vector with another.",)
+
+
+def test_links_kept_is_the_share_of_links_among_the_nearest_points():
+    graph = load_dataset("lesmis")
+    layout = project(POINTS[:77], "pca", graph=graph)
+    nearest = np.argsort(cdist(layout.coords, layout.coords))[:, 1:]
+    shares = [
+        np.isin(links.indices, nearest[row, : max(links.nnz, 10)]).mean()
+        for row, links in enumerate(graph.adjacency)
+    ]
+    np.testing.assert_allclose(layout.links_kept, shares, atol=1e-6)
+    assert layout.scores()["links_kept"] == pytest.approx(np.mean(shares))
+
+
+@pytest.mark.parametrize("name", ["karate", "lesmis", "davis"])
+def test_small_graphs_are_spread_out(name):
+    layout = project(SDNE().fit_transform(load_dataset(name)))
+    gaps = np.sort(cdist(layout.coords, layout.coords))[:, 1]
+    assert np.median(gaps) > 0.03 * np.ptp(layout.coords, axis=0).max()
+    assert layout.preservation > 0.7

@@ -11,6 +11,8 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import compute, csv
 
+from sdne_core.figures.captions import describe_groups
+from sdne_core.figures.columns import region_column
 from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph, cell_text
 from sdne_core.io.run import Run
 
@@ -47,7 +49,7 @@ def table_bytes(table: pd.DataFrame) -> bytes:
 def node_table(graph: Graph | Hypergraph, **extra: np.ndarray) -> pd.DataFrame:
     """Ids, then `extra`, then the user's own columns, renamed where those names are taken."""
     table = pd.DataFrame({"id": graph.node_ids, **extra})
-    for name, column in graph.nodes.items():
+    for name, column in graph.nodes[graph.text_columns].items():
         while name in table:
             name = f"node_{name}"
         table[name] = column.array
@@ -65,7 +67,15 @@ def write_embedding(run: Run, file: BinaryIO) -> None:
 def write_map(run: Run, file: BinaryIO) -> None:
     assert run.layout
     x, y = run.layout.coords.T
-    write_table(node_table(run.graph, x=x, y=y, degree=run.graph.degrees), file)
+    graph, clusters = run.graph, run.layout.clusters
+    derived = {"cluster": clusters.coarse + 1, "fine_cluster": clusters.fine + 1}
+    derived["caption"] = np.array(describe_groups(graph, clusters.coarse), object)[clusters.coarse]
+    if run.style.regions:
+        labels = region_column(graph, run.style.regions).labels
+        derived["region"] = np.array([*labels.names, ""], object)[labels.primary]
+    table = node_table(graph, x=x, y=y, degree=graph.degrees, **derived)
+    # The new columns go last, so that every other one stays where programs expect it.
+    write_table(table[[*table.columns.drop(list(derived)), *derived]], file)
 
 
 def write_history(run: Run, file: BinaryIO) -> None:

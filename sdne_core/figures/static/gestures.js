@@ -9,7 +9,7 @@ export function listen(canvas, map) {
   let drag = null;
   const at = (event) => {
     const box = canvas.getBoundingClientRect();
-    return [event.clientX - box.left, event.clientY - box.top].map((v) => v * devicePixelRatio);
+    return [event.clientX - box.left, event.clientY - box.top];
   };
   const span = () => {
     const [[ax, ay], [bx, by]] = pointers.values();
@@ -74,6 +74,7 @@ export function listen(canvas, map) {
     else if (key === "+" || key === "=") map.zoom(null, ZOOM_STEP);
     else if (key === "-") map.zoom(null, 1 / ZOOM_STEP);
     else if (key === "0") map.resetView();
+    else if (key === "Escape") map.click(null);
     else return;
     event.preventDefault();
   };

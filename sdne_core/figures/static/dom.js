@@ -19,18 +19,17 @@ export function iconButton(parent, label, path, onClick) {
   return button;
 }
 
-export function unpack(text, Type) {
-  const bytes = atob(text);
-  const array = new Uint8Array(bytes.length);
-  for (let i = 0; i < bytes.length; i++) array[i] = bytes.charCodeAt(i);
-  return new Type(array.buffer);
-}
-
 export function themeOf(node) {
   const style = getComputedStyle(node);
-  return {
-    text: style.color,
-    font: style.fontFamily,
-    background: style.getPropertyValue("--st-background-color"),
-  };
+  const [own, page] = ["--map-background", "--st-background-color"].map((name) =>
+    style.getPropertyValue(name),
+  );
+  return { text: style.color, font: style.fontFamily, background: own || page || "#fff" };
+}
+
+const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", _: " " };
+
+// Text without its case, accents and underscores, for searching.
+export function folded(text) {
+  return text.toLowerCase().normalize("NFKD").replace(/[\u0300-\u036f]/g, "").replace(/[øłđðıßæœ_]/g, (letter) => PLAIN[letter]);
 }

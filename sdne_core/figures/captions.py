@@ -1,0 +1,140 @@
+"""Captions for groups of nodes, made of what sets each apart."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.spatial.distance import cdist
+
+from sdne_core.figures.column import Column, own_column
+from sdne_core.figures.text import shortened
+from sdne_core.graph import Graph, Hypergraph
+from sdne_core.graph.labels import Labels
+from sdne_core.projection.layout import Layout
+
+_MOST_DESCRIBED = 60
+_MOST_COLUMNS = 30
+# A value is over-represented if it is this much commoner in the group than outside.
+_LIFT = 1.5
+_FAIR_SHARE = 0.2
+# Values such as Asia/Kolkata are written for machines, and plain words read better.
+_PATH_WEIGHT = 0.1
+_LONGEST_WORD = 24
+_ANCHOR_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class Caption:
+    """It stands at the node in `row`. `detail` tells apart captions with the same `title`."""
+
+    title: str
+    detail: str
+    row: int
+
+
+def describe_groups(graph: Graph | Hypergraph, groups: np.ndarray) -> list[str]:
+    """A line for each group, where groups are numbered from the largest."""
+    lines = [" · ".join(filter(None, parts)) for parts in _describe(graph, groups)]
+    return lines + ["small group"] * (groups.max() + 1 - len(lines))
+
+
+@lru_cache(32)
+def cluster_captions(graph: Graph | Hypergraph, layout: Layout, level: str) -> list[Caption]:
+    groups = getattr(layout.clusters, level)
+    return [
+        Caption(title, detail, densest_member(layout.coords, np.flatnonzero(groups == number)))
+        for number, (title, detail) in enumerate(_describe(graph, groups))
+    ]
+
+
+def densest_member(coords: np.ndarray, rows: np.ndarray) -> int:
+    """A group can lie in several pieces, and its mean between them."""
+    rows = rows[:: len(rows) // _ANCHOR_SAMPLE + 1]
+    squares = cdist(coords[rows], coords[rows], "sqeuclidean")
+    return int(rows[np.exp(-squares / (np.median(squares) or 1)).sum(axis=1).argmax()])
+
+
+@dataclass(frozen=True, order=True)
+class _Offer:
+    """What one column says about one group: a `title`, with its F-score as `fit`, and a `detail`.
+
+    `values` counts the column's classes, and so says how fine it is.
+    """
+
+    fit: float = 0
+    title: str = ""
+    detail: str = ""
+    values: int = 0
+
+
+def _describe(graph: Graph | Hypergraph, groups: np.ndarray) -> list[tuple[str, str]]:
+    count = min(groups.max() + 1, _MOST_DESCRIBED)
+    members = Labels.from_codes([""] * count, np.where(groups < count, groups, -1)).membership
+    by_column = [_offers(column, members) for column in _telling_columns(graph)]
+    offers = [[_Offer(), *(each[group] for each in by_column)] for group in range(count)]
+    uses = Counter(max(each).title for each in offers)
+    degrees, named, described = graph.degrees, has_names(graph), []
+    for group, offered in enumerate(offers):
+        best, rows = max(offered), np.flatnonzero(groups == group)
+        leading = rows[np.argsort(-degrees[rows], kind="stable")[:10]]
+        names = list(dict.fromkeys(shortened(graph.names[row], _LONGEST_WORD) for row in leading))
+        if not best.title:
+            described.append((", ".join(names[:2]) if named else f"around {names[0]}", ""))
+        elif uses[best.title] == 1:
+            described.append((best.title, ""))
+        else:
+            finer = (each.detail for each in offered if each.detail and each.values > best.values)
+            described.append((best.title, next(finer, names[0] * named)))
+    return described
+
+
+def has_names(graph: Graph | Hypergraph) -> bool:
+    """Whether the nodes are called by more than numbers."""
+    return not all(name.isdigit() for name in graph.names[:: graph.n_nodes // 100 + 1])
+
+
+def _telling_columns(graph: Graph | Hypergraph) -> list[Column]:
+    """Those whose values recur."""
+    sample = graph.nodes.iloc[:: graph.n_nodes // 2000 + 1]
+    names = [name for name in graph.text_columns if name != graph.name_column]
+    names = sorted(names, key=lambda name: name != graph.class_column)[:_MOST_COLUMNS]
+    columns = [
+        own_column(graph, name) for name in names if 2 * sample[name].nunique() <= len(sample)
+    ]
+    return [column for column in columns if not column.is_numeric and column.labels.names]
+
+
+def _offers(column: Column, members: sp.csr_matrix) -> list[_Offer]:
+    """For each group, from its two commonest over-represented values.
+
+    They make a title if most members have the first, or one of the two. They make a detail if a
+    fair share does.
+    """
+    labels, n = column.labels, members.shape[0]
+    counts, totals = (members.T @ labels.membership).tocsr(), labels.sizes
+    is_path = labels.separator == "/"
+    offers = []
+    for group, size in enumerate(members.getnnz(axis=0)):
+        codes, inside = counts[group].indices, counts[group].data
+        marked = inside / size > _LIFT * (totals[codes] - inside) / max(n - size, 1)
+        top = np.argsort(-inside * marked, kind="stable")[: min(2, marked.sum())]
+        codes, shares = codes[top], inside[top].cumsum() / size
+        fair = len(top) and shares[-1] >= _FAIR_SHARE and not is_path
+        offer = _Offer(detail=_text(column, codes, ", ") if fair else "", values=len(labels.names))
+        if (shares > 0.5).any():
+            taken = (shares > 0.5).argmax() + 1
+            fit = 2 * shares[taken - 1] * size / (size + totals[codes[:taken]].sum()) / taken**2
+            title = _text(column, codes[:taken], " & ")
+            offer = replace(offer, fit=fit * (_PATH_WEIGHT if is_path else 1), title=title)
+        offers.append(offer)
+    return offers
+
+
+def _text(column: Column, codes: np.ndarray, joint: str) -> str:
+    names = [column.labels.names[code].replace("_", " ") for code in codes]
+    text = joint.join(shortened(name, _LONGEST_WORD) for name in names)
+    # "3" or "True" says nothing without its column.
+    bare = column.has_numbers or all(len(name) < 2 or name.isdigit() for name in names)
+    return f"{shortened(column.title, _LONGEST_WORD)} {text}" if bare else text

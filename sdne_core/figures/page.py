@@ -1,0 +1,58 @@
+"""The map as one HTML file that needs no server and makes no request."""
+
+import json
+from html import escape
+from pathlib import Path
+
+import numpy as np
+
+from sdne_core.figures.map_data import coords_data, data_address, map_data
+from sdne_core.figures.palette import INK
+from sdne_core.figures.scene import Scene
+
+STATIC = Path(__file__).parent / "static"
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
+    "img-src data:; connect-src data:"
+)
+
+
+def map_page(scene: Scene, coords: np.ndarray, title: str) -> str:
+    """The dashboard's own map, with its data and a search box."""
+    data = map_data(scene, links_of_every_node=True)
+    data.content |= {"coords": data.include(coords_data(coords)), "note": scene.filter_text}
+    files = {name: data_address(content) for name, content in data.files.items()}
+    ink, paper = INK[scene.style.dark]
+    content = _script_json({"data": data.content, "files": files})
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(title)}</title>
+<style>{(STATIC / "map.css").read_text("utf-8")}</style>
+<body class="map-page" style="color: {ink}; --map-background: {paper}">
+{import_map()}
+<script type="application/json" id="map">{content}</script>
+<script type="module">
+import {{ showAlone }} from "sdne/alone.js";
+showAlone(document.body, document.title, JSON.parse(document.getElementById("map").textContent));
+</script>
+</html>
+"""
+
+
+def import_map() -> str:
+    """The map's scripts as modules named sdne/FILE.js, for a page that has no server."""
+    imports = {
+        f"sdne/{path.name}": data_address(
+            path.read_bytes().replace(b'from "./', b'from "sdne/'), "text/javascript"
+        )
+        for path in sorted(STATIC.glob("*.js"))
+    }
+    return f'<script type="importmap">{_script_json({"imports": imports})}</script>'
+
+
+def _script_json(value: object) -> str:
+    """With no "<", users' text cannot end the script."""
+    return json.dumps(value).replace("<", "\\u003c")

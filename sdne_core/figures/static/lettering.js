@@ -1,0 +1,74 @@
+// Which names and captions a map gets, and where. ../lettering.py is its twin.
+import { FEW_POINTS } from "./camera.js";
+import { LIT } from "./painter.js";
+import { Placer } from "./placement.js";
+
+const [NAME_SIZE, CAPTION_SIZE] = [12, 15];
+const FINE_FROM_ZOOM = 2.5;
+const AREA_PER_NAME = 10000;
+const MOST_TRIED = 600;
+const LONGEST_NAME = 28;
+export const LINE = 1.15;
+
+// Names that were asked for come first, then captions, then names by importance. Each result has
+// {lines, box, row, isCaption}. `blocked` are the boxes of what lies over the map.
+export function letter({ data, passing, points, zoom, nameOf, widthOf, blocked }) {
+  const { states, width, height } = points;
+  const { focus } = data;
+  const placer = new Placer(width, height);
+  const placed = [];
+  const rows = [];
+  for (let rank = 0, { order } = data.sizes; rank < order.length && rows.length < MOST_TRIED; rank++) {
+    if (states[order[rank]] === LIT) rows.push(order[rank]);
+  }
+  const few = points.inside <= FEW_POINTS;
+  for (const box of blocked) placer.block(box);
+  for (const row of few ? rows : []) {
+    const [[x, y], side] = [points.at(row), 1.6 * points.radiusOf(row)];
+    placer.block({ x, y, width: side, height: side });
+  }
+
+  const put = (lines, row, rings, padding, isCaption = false) => {
+    const across = Math.max(...lines.map(widthOf)) + 2;
+    const down = lines.reduce((sum, line) => sum + line.size * LINE, 0);
+    const gap = isCaption ? null : points.radiusOf(row) + 2;
+    const box = placer.place(points.at(row), across, down, gap, rings, padding);
+    if (box) placed.push({ lines, box, row, isCaption });
+    return Boolean(box);
+  };
+  // A name that is still on its way holds a place, so that few others are fetched in vain.
+  const name = (row, bold = false) => {
+    const text = nameOf(row);
+    return { text: text === undefined ? " ".repeat(14) : shortened(text), size: NAME_SIZE, bold };
+  };
+
+  const chosen = [...(focus ? [focus.row] : []), ...(data.pins ?? [])];
+  const related = [...(data.pairs ?? []), ...(focus?.links ?? [])];
+  const asked = new Set([...chosen, ...related].filter((row) => states[row]).slice(0, MOST_TRIED));
+  for (const row of asked) put([name(row, chosen.includes(row))], row, chosen.includes(row) ? 8 : 5, 0);
+
+  for (const [title, detail, row] of data.captions?.at(zoom >= FINE_FROM_ZOOM ? -1 : 0) ?? []) {
+    const lines = [{ text: title, size: CAPTION_SIZE, bold: true }];
+    if (detail) lines.push({ text: detail, size: NAME_SIZE });
+    if (states[row] && (passing?.[row] ?? 1)) put(lines, row, few ? 7 : 3, 2, true);
+  }
+
+  if (data.names && (few || data.nodes.named)) {
+    const sparse = rows.length <= FEW_POINTS;
+    const written = new Set(placed.flatMap(({ lines }) => lines.map((line) => line.text)));
+    let room = sparse ? rows.length : (width * height * Math.min(zoom, 9) ** 0.5) / AREA_PER_NAME;
+    for (const row of rows) {
+      if (room <= 0) break;
+      if (asked.has(row)) continue;
+      const line = name(row);
+      if (sparse || !written.has(line.text)) room -= put([line], row, few ? 1 : 0, sparse ? 0 : 5);
+      if (line.text.trim()) written.add(line.text);
+    }
+  }
+  return placed;
+}
+
+function shortened(text) {
+  const letters = [...text.replace(/\s+/g, " ").trim()];
+  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : letters.join("");
+}
