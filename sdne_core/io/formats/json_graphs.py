@@ -72,6 +72,8 @@ def _find_graph(value: Any, notes: list[str], depth: int = 0) -> Attributes | No
     links, nodes = (
         next((keys[k] for k in known if k in keys), "") for known in (_LINK_KEYS, _NODE_KEYS)
     )
+    if isinstance(value.get(links), dict) and all(isinstance(v, dict) and named_ends(list(v)) for v in value[links].values()):
+        value = value | {links: list(value[links].values())}
     if isinstance(value.get(links), list) or {"nodes", "adjacency"} <= value.keys():
         others = [
             key for key in keys.values() if value[key] and key not in (links, nodes, "adjacency")

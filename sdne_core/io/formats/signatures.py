@@ -33,14 +33,14 @@ _SIGNATURES = {
     "matrix-market": r"%{1,2}\s?MatrixMarket\b",
     "gexf": r"(?=<).*?<(\w+:)?gexf[\s>]",
     "graphml": r"(?=<).*?<(\w+:)?graphml[\s>]",
-    "xgmml": r"<[?!]|<([\w:.-]+)(\s+[\w:]+=[^<>]*)?/?>\s*<[\w:.-]+(\s+[\w:]+=|/?>\s*[\w<])",
+    "xgmml": r"<[?!]|<[\w:.-]+(\s+[\w:]+=[^<>]*)?>\s*<[\w:.-]+[\s/>].*?(</|/>)|<graph\s+\w+=",
     "json": r"""(//[^\n]*+\s*+)*+(\{\s*(["}]|\w+\s*:)|\[\s*([\[{\]]|("|\d+,)[^\n]*\]\s*\n\[))""",
     "pajek": rf"(%[^\n]*+\s*+)*+{_PROSE}\*(network\s|vertices\s+\d)|\*vertices\s",
     "gml": rf"{_PROSE}graph\s*\[",
     "dot": rf"(/\*.*?\*/\s*|{_PROSE})(strict\s+)?(di)?graph\b[^\n{{,;\t]{{0,200}}\s*\{{(?!['}}])",
     "gdf": rf"{_PROSE}(node|edge)def>",
-    "networkx": r"""(?![^\n]*source[^\n]*target)(\#[^\n]*+\n)*+([^\n]*+\n){0,9}?[^\n{]++"""
-    r"""(?<=[ \t,;|])\{(['"][^\n]*)?\}[ \t]*(\n|$)""",
+    "networkx": r"(\#[^\n]*+\n)*+([^\n{]++(?<=\d)\n){0,9}[^\n{]++(?<=[ \t,;|])"
+    r"""\{(['"][^\n]*)?\}[ \t]*(\n|$)""",
 }
 
 

@@ -66,7 +66,7 @@ def numbers_alike_elsewhere(table: Table, usable: list[int]) -> Pairs:
     numbered = len(table) > 7 and counts_rows(table, 0) and not all_distinct(table.column(1))
     bar = {(1, 2): 0 if numbered else 3 * first, (0, 2): 2 * first if len(table) > 7 else 1}
     rivals = [pair for pair in bar if table.shared(*pair) > max(bar[pair], 0.3)]
-    return [*rivals, (0, 1)] if rivals else []
+    return list(dict.fromkeys([(1, 2)] * numbered + rivals + [(0, 1)])) if rivals else []
 
 
 def columns_share_ids(table: Table, usable: list[int]) -> Pairs:
@@ -116,7 +116,7 @@ def find_ends(table: Table) -> tuple[tuple[int, int], str]:
         at for at in [weight] if at is not None and table.words.numeric[table.column(at)].any()
     ]
     usable = [at for at in range(first, min(table.width, 10)) if at not in measures + times]
-    if table.width == 2 and weight is not None and "weight" in names.plain(header[weight]):
+    if len(usable) < 2 - first and "weight" in names.plain("".join(header)):
         raise InputError(f"The table has only {listed(header)}. Add the links' other end.")
     usable = usable if len(usable) > 1 else [0, 1]
     rule, pairs = next((rule, p) for rule in ENDS if (p := rule(table.spread, usable)))

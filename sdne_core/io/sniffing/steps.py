@@ -80,9 +80,9 @@ def sniff_table(file: TableFile, reading: Reading, suffix: str = "") -> None:
         reading.record("Columns were chosen.", format="hyperedges" if given.columns else "edges")
     if given.notation == "lists":
         reading.record("A colon follows each row's first cell.", format="adjacency-list")
-        reading.record(
-            "Lists have no header.", header=not re.match(KEY, text.first_lines(file.text)[0])
-        )
+        keyed = re.match(KEY, text.first_lines(file.text)[0])
+        is_header = not keyed or all(map(names.is_column_name, sample.row_text(0)))
+        reading.record("A list's header has no colon, or only names of columns.", header=is_header)
     elif (hint := _hinted_format(sample, suffix)) and reading.settings.format in (None, hint):
         reading.record("The file's extension says so.", format=hint, header=False)
     if reading.settings.format not in ("sif", "adjacency-list") or not reading.evidence.get(
