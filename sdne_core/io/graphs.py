@@ -16,7 +16,7 @@ from sdne_core.io.formats.json_graphs import read_json
 from sdne_core.io.formats.matrix_market import read_matrix_market
 from sdne_core.io.formats.networkx_text import networkx_table
 from sdne_core.io.formats.pajek import read_pajek
-from sdne_core.io.formats.signatures import signature
+from sdne_core.io.formats.signatures import is_networkx, signature
 from sdne_core.io.formats.tu import read_tu
 from sdne_core.io.formats.xml_graphs import read_gexf, read_graphml, read_xgmml
 from sdne_core.io.nodes.attributes import Nodes, typed, with_roles
@@ -31,7 +31,7 @@ from sdne_core.io.readers.reading import FOUND, Reading
 from sdne_core.io.readers.source import Content, Source, load, node_parts
 from sdne_core.io.sniffing.steps import PREVIEW_ROWS, describe, sniff_table
 from sdne_core.io.tables.file import TableFile
-from sdne_core.io.tables.frames import frame_table, is_in_memory
+from sdne_core.io.tables.frames import frame_table, in_index_order, is_in_memory
 from sdne_core.io.tables.links import table_links
 from sdne_core.io.tables.table import Table
 from sdne_core.settings.reading import (
@@ -43,15 +43,16 @@ from sdne_core.settings.reading import (
 )
 
 _TEXT = {"encoding", "notation", "separator", "comments"}
-_ROWS = _TEXT | {"header", "skip_rows", "skip_last_rows", "column_names", "row_names", "bipartite"}
+_ROWS = _TEXT | {"header", "skip_rows", "skip_last_rows", "column_names", "bipartite"}
 _RECORDS = {"encoding", "weight", "split_column"}
-_EDGES = _ROWS | _RECORDS | {"source", "target", "node_count"}
+_EDGES = _ROWS | _RECORDS | {"source", "target", "node_count", "row_names"}
 # Each format's reader (None for a table), and which of the settings in _OPTIONAL it obeys.
 _FORMATS: dict[str, tuple[Callable[[Content], Links] | None, set[str]]] = {
     **dict.fromkeys(TABLE_FORMATS, (None, _ROWS)),
+    "matrix": (None, _ROWS | {"row_names"}),
     "edges": (None, _EDGES),
     "networkx": (None, _EDGES),
-    "hyperedges": (None, _ROWS | {"columns"}),
+    "hyperedges": (None, _ROWS | {"columns", "row_names"}),
     "matrix-market": (read_matrix_market, {"encoding", "bipartite"}),
     "mat": (read_arrays, {"bipartite"}),
     "npz": (read_arrays, {"bipartite"}),
@@ -113,7 +114,7 @@ def sniff_and_read(
     if isinstance(links, TableFile):
         table = links.read(reading.settings)
         links = table_links(table, reading.settings).noting(describe(reading.settings, table))
-    links = chosen_part(links, reading)
+    links = chosen_part(in_index_order(links, source) if is_in_memory(source) else links, reading)
     graph = replace(
         build_graph(links, reading.settings), nodes=typed(links.nodes, reading.settings)
     )
@@ -140,14 +141,10 @@ def _open_links(source: Any, reading: Reading) -> TableFile | Links:
             links = reader(content).noting(f"Read as {FORMATS[format]}.")
             reading.rows = _first_links(links)
             return links
-        is_networkx = format == "networkx" or (
-            format == "edges" and signature(content) == "networkx"
-        )
-        file = (
-            TableFile(stored=networkx_table(content.text))
-            if is_networkx
-            else TableFile.open(content)
-        )
+        if format == "networkx" or (format == "edges" and is_networkx(content)):
+            file = TableFile(stored=networkx_table(content.text))
+        else:
+            file = TableFile.open(content)
         suffix = content.suffix
     if reading.sniffing:
         sniff_table(file, reading, suffix)

@@ -34,6 +34,7 @@ def table(*columns, header=False, sep=" "):
         "70\n" + table(A, B, CODES),
         table(A, B, np.arange(70) // 3 * 20),
         table(A, B, 1990 + CODES),
+        table(A, B, np.arange(70) ** 0.5),
         table(A, B, 20240101 + CODES),
         table(A, B, RNG.permutation(70) + 1),
         table(A, B, B + 500),
@@ -77,6 +78,8 @@ def test_users_and_items_of_the_same_number():
     data = table(A % 8 + 1, B % 15 + 1, CODES + 1, 900_000_000 + A * B)
     with pytest.raises(AmbiguousInput, match="bipartite=true"):
         read(data)
+    with pytest.raises(AmbiguousInput, match="bipartite=true"):
+        read(table(A % 8 + 1, B % 15 + 1, header=["student", "course"]))
     assert read(data, bipartite=True).n_nodes == len(set(A % 8)) + len(set(B % 15))
     assert len(links(read("1 1 2\n2 1\n3\n", format="adjacency-list", bipartite=True))) == 3
 

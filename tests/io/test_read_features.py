@@ -1,5 +1,7 @@
 """Features, vectors and links that are in memory."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -17,6 +19,9 @@ MATRICES = {
     "csv": FRAME.to_csv(),
     "content": FRAME.assign(c=list("xxyy")).to_csv(sep="\t", header=False),
     "word2vec": "4 3\n" + FRAME.to_csv(sep=" ", header=False),
+    "csv with row numbers": FRAME.reset_index().to_csv(),
+    "csv with numbered columns": pd.DataFrame(ROWS).to_csv(index=False),
+    "json": json.dumps(dict(enumerate(ROWS.tolist()))),
     "without ids": written(np.savetxt, ROWS, delimiter="\t"),
     "npy": written(np.save, ROWS),
     "npz": written(np.savez, ids=FRAME.index, features=FRAME),
@@ -101,6 +106,15 @@ def test_links_in_memory(source):
     graph = read_graph(source)
     assert links(graph) == expected("0-2 0-1 1-3")
     assert graph.arcs[graph.node_ids.index("2"), graph.node_ids.index("0")] == 1
+
+
+def test_an_edge_index_keeps_its_row_order():
+    assert read_graph(np.array([[4, 1], [1, 2]])).node_ids == list("01234")
+
+
+def test_json_lists_of_feature_numbers():
+    graph = read_graph(upload("a,b\nb,a\n"), features=upload('{"b": [7, 30], "a": [30]}'))
+    assert dense(graph.features).tolist() == [[0, 1], [1, 1]]
 
 
 def test_vectors_with_their_ids_beside_them():

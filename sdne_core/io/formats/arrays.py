@@ -167,7 +167,9 @@ def _array_links(array: Any, bipartite: bool | None, others: Variables) -> Links
             ends, ids = pd.factorize(pairs := table[:, :2].astype(np.int64).ravel())
             # Pairs beside variables with a row per node, as PyTorch Geometric's, count those rows.
             sizes = [a.shape[0] for a in others.values() if a.ndim and a.shape[0] != len(table)]
-            if (n := min((s for s in sizes if s > ids.max()), default=0)) and ids.min() >= 0:
+            if (n := min((s for s in sizes if s > ids.max()), default=0)) and (
+                ids.min() == 0 or (ids.min() > 0 and "x" in others)
+            ):
                 limits.check_nodes(n)
                 ends, ids = pairs, np.arange(n)
             weights = table[:, 2].astype(float) if table.shape[1] == 3 else None

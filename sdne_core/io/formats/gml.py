@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from sdne_core.errors import InputError
 from sdne_core.io.formats.records import Attributes, Records
 from sdne_core.io.readers.links import Links, are_positions
+from sdne_core.io.readers.problems import listed
 from sdne_core.io.readers.source import Content
 
 _ITEM = re.compile(
@@ -23,7 +24,10 @@ _LIST_START = "_networkx_list_start"
 
 def read_gml(content: Content) -> Links:
     records = Records(directed=bool(re.search(r"\bdirected\s+1\b", content.text[:20_000])))
-    for kind, values in _blocks(content.text):
+    graph = re.search(r"(?im)^[ \t]*graph\s*\[", content.text)
+    if above := content.text[: graph.start() if graph else 0].strip():
+        records.notes.append(f"Skipped the text above the graph: {listed([above])}.")
+    for kind, values in _blocks(content.text, graph.start() if graph else 0):
         if kind == "node":
             records.add_node(values.pop("id", values.get("label")), values)
         else:
@@ -33,13 +37,12 @@ def read_gml(content: Content) -> Links:
     return records.links(content.reading, label_as_id="label" if numbered else None)
 
 
-def _blocks(text: str) -> Iterator[tuple[str, Attributes]]:
+def _blocks(text: str, start: int) -> Iterator[tuple[str, Attributes]]:
     """Each node and edge of the graph, with its own values. A repeated key gives a list."""
     path: list[str] = []
     values: Attributes = {}
     graphs = 0
-    start = re.search(r"(?im)^[ \t]*graph\s*\[", text)  # Prose may stand above it.
-    for item in _ITEM.finditer(text, start.start() if start else 0):
+    for item in _ITEM.finditer(text, start):
         kind = item.lastgroup
         if kind == "open":
             path.append(item["key"].lower())

@@ -36,9 +36,10 @@ def parse_json(content: Content) -> Any:
 def read_json(content: Content) -> Links:
     document, reading = parse_json(content), content.reading
     if is_hif(document):
-        reading.refuse(("source", "target", "link_ends"), "hyperedges")
+        reading.refuse(("source", "target", "link_ends", "weight"), "hyperedges")
         hif = read_hif(document)
-        return clique_links(hif.node_ids, hif.hyperedge, hif.member, hif.nodes)
+        links = clique_links(hif.node_ids, hif.hyperedge, hif.member, hif.nodes)
+        return links.noting("Did not use HIF's weights, directions or attributes of hyperedges.")
     records = Records()
     with parsing("a graph in JSON"):
         is_cx = isinstance(document, list) and any("edges" in flat(part) for part in document[:99])
@@ -72,7 +73,9 @@ def _find_graph(value: Any, notes: list[str], depth: int = 0) -> Attributes | No
     links, nodes = (
         next((keys[k] for k in known if k in keys), "") for known in (_LINK_KEYS, _NODE_KEYS)
     )
-    if isinstance(value.get(links), dict) and all(isinstance(v, dict) and named_ends(list(v)) for v in value[links].values()):
+    if isinstance(value.get(links), dict) and all(
+        isinstance(v, dict) and named_ends(list(v)) for v in value[links].values()
+    ):
         value = value | {links: list(value[links].values())}
     if isinstance(value.get(links), list) or {"nodes", "adjacency"} <= value.keys():
         others = [

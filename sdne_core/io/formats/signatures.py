@@ -31,10 +31,11 @@ _REFUSED_TEXT = {
 _PROSE = r"([^\n]*+\n){0,40}?[ \t]*"
 _SIGNATURES = {
     "matrix-market": r"%{1,2}\s?MatrixMarket\b",
-    "gexf": r"(?=<).*?<(\w+:)?gexf[\s>]",
-    "graphml": r"(?=<).*?<(\w+:)?graphml[\s>]",
+    "gexf": rf"((?=<).*?|{_PROSE})<(\w+:)?gexf[\s>]",
+    "graphml": rf"((?=<).*?|{_PROSE})<(\w+:)?graphml[\s>]",
     "xgmml": r"<[?!]|<[\w:.-]+(\s+[\w:]+=[^<>]*)?>\s*<[\w:.-]+[\s/>].*?(</|/>)|<graph\s+\w+=",
-    "json": r"""(//[^\n]*+\s*+)*+(\{\s*(["}]|\w+\s*:)|\[\s*([\[{\]]|("|\d+,)[^\n]*\]\s*\n\[))""",
+    "json": r"""(//[^\n]*+\s*+)*+(\{\s*(["}]|\w+\s*:)|\[\s*([\[{\]]|["\d][^\]]*\]\s*($|\n\[)))|"""
+    rf'{_PROSE}\{{\s*"(nodes|links|edges|elements|directed)"',
     "pajek": rf"(%[^\n]*+\s*+)*+{_PROSE}\*(network\s|vertices\s+\d)|\*vertices\s",
     "gml": rf"{_PROSE}graph\s*\[",
     "dot": rf"(/\*.*?\*/\s*|{_PROSE})(strict\s+)?(di)?graph\b[^\n{{,;\t]{{0,200}}\s*\{{(?!['}}])",
@@ -62,6 +63,12 @@ def signature(content: Content) -> str | None:
     start, flags = content.text[:20_000].lstrip(), re.IGNORECASE | re.DOTALL
     _refuse(next((what for p, what in _REFUSED_TEXT.items() if re.match(p, start, flags)), None))
     return next((name for name, p in _SIGNATURES.items() if re.match(p, start, flags)), None)
+
+
+def is_networkx(content: Content) -> bool:
+    """Whether what was given as an edge list has networkx's dictionaries."""
+    is_text = not content.members and not content.data.startswith(PARQUET)
+    return is_text and bool(re.match(_SIGNATURES["networkx"], content.text[:20_000].lstrip()))
 
 
 def _refuse(what: str | None) -> None:

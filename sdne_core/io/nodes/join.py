@@ -21,14 +21,15 @@ def join(graph: Nodes, frame: pd.DataFrame, reading: Reading) -> Nodes:
     settings = reading.settings
     notes: list[str] = []
     id_column, keys = _match_ids(frame, graph, reading, notes)
-    ids = frame.pop(id_column).map(cell_text)
+    ids = _as_ids(frame.pop(id_column))
     frame = frame.drop(columns=[name for name in frame.columns[:1] if _is_index(frame, name)])
     if isinstance(graph, Hypergraph):
         frame, ids, keys = _within_types(graph, frame, ids, keys, id_column, settings)
     else:
         reading.refuse(["node_type"], "a graph without node types")
         keys = _shifted(keys, ids, graph, reading, notes)
-    present = (ids != "") & (ids.isin(keys) | ~matches(texts(ids), MISSING))
+    gaps = ids[matches(texts(ids), MISSING)]  # Such as \N, unless the graph has that id.
+    present = ~ids.index.isin(gaps.index[~gaps.isin(keys)])
     frame = _one_row_per_id(frame[present], ids[present], notes)
     notes.append(join_report(graph, frame.index, keys, f"Node table, joined on {id_column!r}"))
     joined = typed(frame.reindex(keys, fill_value="").reset_index(drop=True), settings)
@@ -39,10 +40,16 @@ def join(graph: Nodes, frame: pd.DataFrame, reading: Reading) -> Nodes:
     return with_roles(graph, reading, list(joined))
 
 
+def _as_ids(column: pd.Series) -> pd.Series:
+    return column.map(cell_text) if column.dtype == object else column.astype(object)
+
+
 def _shifted(
     keys: pd.Index, ids: pd.Series, graph: NodeSet, reading: Reading, notes: list[str]
 ) -> pd.Index:
     """The graph's ids as the table counts them, where one counts from 0 and the other from 1."""
+    if not reading.settings.node_id_offset and ids.isin(keys).all():
+        return keys
     if not all(matches(texts(side), "[0-9]{1,9}").all() for side in (keys, ids)):
         if reading.settings.node_id_offset:
             raise InputError("An id offset needs whole numbers as ids in both files. Remove it.")
@@ -85,9 +92,11 @@ def _match_ids(
     if graph.name_column:
         spellings["Matched the node table by display name."] = pd.Index(graph.names, dtype=object)
     numbered = _is_index(frame, candidates[0]) and are_positions(frame[candidates[0]].tolist())
-    found = []
+    found: list[tuple[float, str, pd.Index, str]] = []
     for name in candidates:
-        cells = frame[name].map(cell_text) if frame[name].dtype == object else frame[name]
+        if found and not numbered and 2 * found[0][0] > graph.n_nodes:
+            break  # No later column can do far better.
+        cells = _as_ids(frame[name])
         ids, filled = pd.Index(cells.unique(), dtype=object), ~matches(texts(cells), MISSING)
         for note, spelling in spellings.items():
             keys = respelled(spelling, ids)
@@ -189,7 +198,7 @@ def _one_row_per_id(frame: pd.DataFrame, ids: pd.Series, notes: list[str]) -> pd
 def join_report(graph: NodeSet, ids: pd.Index, keys: pd.Index, title: str) -> str:
     """How many nodes have a row among `ids`, how many have none, and how many rows are left."""
     rows = ids.get_indexer(keys)
-    missing, extra = np.flatnonzero(rows < 0), np.setdiff1d(np.arange(len(ids)), rows)
+    missing, extra = np.flatnonzero(rows < 0), np.delete(np.arange(len(ids)), rows[rows >= 0])
     report = f"{title}: {(rows >= 0).sum():,} matched, "
     report += f"{len(missing):,} missing from it"
     if len(missing):

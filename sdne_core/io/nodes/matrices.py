@@ -21,6 +21,7 @@ from sdne_core.io.formats.arrays import (
     take_ids,
     take_names,
 )
+from sdne_core.io.formats.json_graphs import parse_json
 from sdne_core.io.formats.matrix_market import load_matrix_market
 from sdne_core.io.formats.signatures import signature
 from sdne_core.io.nodes.tables import node_rows
@@ -28,7 +29,7 @@ from sdne_core.io.readers import limits, names
 from sdne_core.io.readers.problems import cause_of, listed, parsing, unused
 from sdne_core.io.readers.reading import Reading
 from sdne_core.io.readers.source import Content, Upload, load
-from sdne_core.io.tables.table import Table, all_distinct
+from sdne_core.io.tables.table import Table, all_distinct, counts_rows
 from sdne_core.settings.reading import ReadSettings
 
 _MATRIX_NAMES = ("embedding", "embeddings", "vectors", "emb", *FEATURE_NAMES, "matrix")
@@ -86,6 +87,8 @@ def _from_content(content: Content, node_ids: list[str]) -> NodeMatrix:
     format = signature(content)
     if format in ("npz", "mat"):
         return _from_arrays(load_arrays(content))
+    if format == "json":
+        return _from_json(parse_json(content))
     if format == "matrix-market":
         matrix = load_matrix_market(content).tocsr()
         return NodeMatrix(
@@ -94,6 +97,20 @@ def _from_content(content: Content, node_ids: list[str]) -> NodeMatrix:
     if not content.members and content.data[:4] != b"PAR1" and (found := _from_word2vec(content)):
         return found
     return from_table(node_rows(content, node_ids), node_ids, content.suffix)
+
+
+def _from_json(document: Any) -> NodeMatrix:
+    """Each id has its list of numbers, or in lists of different lengths its features' numbers."""
+    with parsing("a map from ids to lists of numbers"):
+        sizes = [len(row) for row in document.values()]
+        values = np.array([cell for row in document.values() for cell in row], float)
+        if len(set(sizes)) == 1:
+            return NodeMatrix(values.reshape(len(sizes), -1), list(document))
+        if (values % 1).any() or not all(isinstance(row, list) for row in document.values()):
+            raise ValueError("the lists differ in length")
+    columns, used = pd.factorize(values, sort=True)
+    matrix = sp.csr_matrix((np.ones(len(values)), columns, np.cumsum([0, *sizes])))
+    return NodeMatrix(matrix, list(document), [f"feature {number:.0f}" for number in used])
 
 
 def _from_word2vec(content: Content) -> NodeMatrix | None:
@@ -178,11 +195,14 @@ def from_table(table: Table, node_ids: list[str], suffix: str = "") -> NodeMatri
         )
     numeric = [at for at in range(table.width) if words.are_numbers(top.column(at))]
     key = names.first_named(table.names[:200], names.ID_NAMES)
-    if key is None and (
-        0 not in numeric
-        or (words.integer[top.column(0)].min() >= 0 and all_distinct(table.column(0)))
-    ):
-        key = 0
+    distinct = [at for at in range(min(table.width - 1, 3)) if all_distinct(table.column(at))]
+    if key is None:
+        whole = 0 in distinct and words.integer[top.column(0)].min() >= 0
+        key = next(
+            (at for at in distinct if at not in numeric), 0 if whole or 0 not in numeric else None
+        )
+    if key and names.plain(columns[0]) in ("column1", "unnamed0") and counts_rows(top, 0):
+        numeric = numeric[1:]  # pandas' row numbers.
     ids = None if key is None else table.words[table.column(key)]
     if (
         ids

@@ -109,6 +109,7 @@ def node_rows(content: Content, node_ids: list[str]) -> Table:
         )
     # An unknown first row names no node of the graph, so none loses anything to a header.
     rules = {
+        header.pandas_numbers: True,
         ids_from_the_top: False,
         word_above_ids: True,
         **header.HEADER,

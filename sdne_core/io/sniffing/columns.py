@@ -107,10 +107,10 @@ ENDS = (
 )
 
 
-def find_ends(table: Table) -> tuple[tuple[int, int], str]:
+def find_ends(table: Table, row_names: bool | None) -> tuple[tuple[int, int], str]:
     """The two columns, and the evidence."""
     header, columns = table.names[:200], table.columns
-    first, weight = int(has_index_column(table)), names.weight_column(header)
+    first, weight = int(row_names or has_index_column(table)), names.weight_column(header)
     times = [at for at, name in enumerate(header) if names.plain(name) in names.TIME_NAMES]
     measures = [
         at for at in [weight] if at is not None and table.words.numeric[table.column(at)].any()

@@ -47,7 +47,10 @@ def pandas_numbers(head: Table, body: Table) -> bool:
     if head.width < 2 or not np.array_equal(words.integer[first], np.arange(len(first))):
         return False
     above_names = not words.numeric[body.column(0)].any() and not body.counts[first[0]]
-    return len(body) > 0 and (above_names or (len(body) == 2 and head.width > 5))
+    above_values = (
+        head.width > 5 or words.integer[body.column(0)].max(initial=-1) < 0 < head.width - 2
+    )
+    return len(body) > 0 and (above_names or (above_values and (body.widths == head.width).all()))
 
 
 def only_numbers(head: Table, body: Table) -> bool:

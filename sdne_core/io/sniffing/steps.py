@@ -81,8 +81,10 @@ def sniff_table(file: TableFile, reading: Reading, suffix: str = "") -> None:
     if given.notation == "lists":
         reading.record("A colon follows each row's first cell.", format="adjacency-list")
         keyed = re.match(KEY, text.first_lines(file.text)[0])
-        is_header = not keyed or all(map(names.is_column_name, sample.row_text(0)))
-        reading.record("A list's header has no colon, or only names of columns.", header=is_header)
+        is_header = not keyed or names.is_column_name(sample.row_text(0)[0])
+        reading.record(
+            "A list's header has no colon, or starts with a column's name.", header=is_header
+        )
     elif (hint := _hinted_format(sample, suffix)) and reading.settings.format in (None, hint):
         reading.record("The file's extension says so.", format=hint, header=False)
     if reading.settings.format not in ("sif", "adjacency-list") or not reading.evidence.get(
@@ -130,7 +132,7 @@ def _sniff_columns(table: Table, reading: Reading) -> np.ndarray:
         names.find_name(titles, name) if name else None for name in (given.source, given.target)
     )
     if source is None or target is None:
-        found, evidence = columns.find_ends(table)
+        found, evidence = columns.find_ends(table, given.row_names)
         others = [at for at in found if at not in (source, target)]
         source = others[0] if source is None else source
         target = others[-1] if target is None else target
@@ -144,7 +146,7 @@ def _sniff_sides(table: Table, pairs: np.ndarray, reading: Reading) -> None:
     given = reading.settings.bipartite
     if not reading.decide("bipartite", weights.BIPARTITE, table, pairs, reading.settings):
         tops = table.words.integer[pairs].max(axis=0, initial=0)
-        if given is None and not table.names and 9 < tops.max() > 1.15 * tops.min() > 0:
+        if given is None and 9 < tops.max() > 1.15 * tops.min() > 0:
             note = "The same number is the same node at both ends."
             reading.notes.append(offering(note, "read two kinds of node", bipartite="true"))
 

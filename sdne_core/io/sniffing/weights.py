@@ -41,8 +41,8 @@ def no_weights(table: Table, ends: Ends) -> bool:
 def times(table: Table, ends: Ends) -> bool:
     """The numbers after the ends are years, dates or Unix times, or rise from row to row."""
     cells = _after(table, ends)
-    steps = np.diff(values := table.words.integer[cells])
-    rising = len(cells) > 7 and values[0] >= 0 and steps.min() >= 0 < steps.max()
+    steps = np.diff(table.numbers(cells[:: len(cells) // 2_000 + 1], "point")[0])
+    rising = len(cells) > 7 and steps.min() >= 0 < steps.max()
     return bool(rising or matches(table.words.text.take(cells), _TIME).all())
 
 
@@ -93,10 +93,12 @@ def users_and_items(table: Table, pairs: np.ndarray, settings: ReadSettings) -> 
     numbers = table.words.integer[pairs]
     if not len(pairs) or numbers.min() < 0 or not np.isin(*pairs.T).any():
         return False
-    if table.names and settings.source and settings.target:
+    if any(table.names) and settings.source and settings.target:
         a, b = names.stem(settings.source), names.stem(settings.target)
-        if not (names.is_placeholder(a) or a in b or b in a):
-            return (a in names.ITEM_NAMES) != (b in names.ITEM_NAMES)
+        if names.named_ends([a, b]) or a in b or b in a:
+            return False
+        if (a in names.ITEM_NAMES) != (b in names.ITEM_NAMES):
+            return True
     tops, gaps = numbers.max(axis=0), np.diff(numbers)
     full = all(len(pd.unique(side)) > 0.6 * side.max() > 2 for side in numbers.T)
     rated = matches(table.words.text.take(table.column(3)[:99]), _TIME).all()

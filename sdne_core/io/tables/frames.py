@@ -10,6 +10,7 @@ from sdne_core.errors import InputError
 from sdne_core.graph import cell_text
 from sdne_core.io.formats.records import as_cell
 from sdne_core.io.readers import limits
+from sdne_core.io.readers.links import Links
 from sdne_core.io.readers.names import named_ends
 from sdne_core.io.tables.table import Table
 
@@ -44,6 +45,18 @@ def frame_table(source: object) -> Table:
     widths, lines = np.full(len(frame), len(header)), np.arange(1, len(frame) + 1)
     table = Table.from_cells(pa.array(words, pa.large_string()), widths, lines, picks.ravel())
     return replace(table, names=tuple(header))
+
+
+def in_index_order(links: Links, source: object) -> Links:
+    """An edge_index numbers the rows of other arrays, so node i is put in row i."""
+    is_index = not isinstance(source, pd.DataFrame | list) and len(np.asarray(source)) == 2
+    if not is_index or not all(node.isdecimal() for node in links.node_ids):
+        return links
+    numbers = np.array(links.node_ids, float)
+    if numbers.max(initial=0) >= min(2 * len(numbers) + 100, limits.MAX_NODES):
+        return links  # They are ids, and most rows would be empty.
+    node_ids = [str(row) for row in range(int(numbers.max(initial=0)) + 1)]
+    return replace(links, node_ids=node_ids, ends=numbers.astype(int)[links.ends])
 
 
 def _is_square(frame: pd.DataFrame) -> bool:

@@ -134,6 +134,7 @@ def _lists(table: Table, settings: ReadSettings) -> Links:
     if table.names:  # Surveys fill unused nominations with NA.
         gaps |= table.words.missing[pairs[:, 1]] & ~np.isin(pairs[:, 1], keys)
     notes += (f"Took {counted(gaps.sum(), 'cell')} such as NA as empty.",) * bool(gaps.any())
+    notes += ("Did not use the relations.",) * (settings.format == "sif")
     node_ids, positions = _numbered(table, np.append(keys, pairs[~gaps]))
     links = Links(node_ids, positions[len(keys) :].reshape(-1, 2), notes=notes)
     return split_sides(links) if settings.bipartite else links
