@@ -4,10 +4,11 @@ import re
 
 from sdne_core.errors import InputError
 from sdne_core.io.formats.records import Records
+from sdne_core.io.readers import limits
 from sdne_core.io.readers.links import Links
 from sdne_core.io.readers.source import Content
 
-_CELL = re.compile(r"""(?:^|,) *+(?:'(.*?)' *+(?=,|$)|"(.*?)" *+(?=,|$)|([^,]*))""")
+_CELL = re.compile(r"""(?:^|,) *+(?:'(.{0,999}?)' *+(?=,|$)|"(.{0,999}?)" *+(?=,|$)|([^,]*))""")
 
 
 def read_gdf(content: Content) -> Links:
@@ -20,7 +21,8 @@ def read_gdf(content: Content) -> Links:
                 for name in header[2].split(",")
             ]
         elif kind and line.strip():
-            cells = ["".join(cell).strip() for cell in _CELL.findall(line[:20_000])]
+            limits.check(line.count(","), limits.MAX_ATTRIBUTES, "cells in one row")
+            cells = ["".join(cell).strip() for cell in _CELL.findall(line)]
             if any(cells[len(names) :]):
                 raise InputError(
                     f"Line {number} has more cells than its {kind}def> line. Quote them."

@@ -56,7 +56,7 @@ def node_frame(source: NodeTable, node_ids: list[str], reading: Reading) -> pd.D
         return pd.DataFrame({"id": table.words[table.column(0)], "label": cells}, dtype=object)
     limits.check_attributes(table.width, len(table))
     if table.width == 2 and not own.settings.header:
-        key, label, *_ = *table.names, "", ""
+        key, label, *_ = *(own.settings.column_names or table.names), "", ""
         table = replace(table, names=(key or "id", label or "label"))
     if table.names[:1] == ("",):
         table = replace(table, names=("index", *table.names[1:]))

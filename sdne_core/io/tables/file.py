@@ -95,8 +95,11 @@ def data_rows(table: Table, settings: ReadSettings) -> Table:
     if settings.row_names and commonest(body.widths) == len(body.names) + 1 > 2:
         body = replace(body, names=("", *body.names))  # R leaves the corner out.
     if given := settings.column_names:
-        limits.check(len(given), body.width, "column names given for its columns")
-        own = body.names + ("",) * (body.width - len(body.names)) * (not body.names)
+        if len(given) > body.width:
+            raise InputError(
+                f"There are more column names than the {body.width} columns. Drop some."
+            )
+        own = body.names or body.columns
         body = replace(body, names=tuple(a or b for a, b in zip_longest(given, own, fillvalue="")))
     return _with_cytoscape_ends(body)
 
