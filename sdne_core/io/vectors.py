@@ -3,13 +3,13 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from urllib.parse import unquote
 
 import numpy as np
 import scipy.sparse as sp
 
 from sdne_core.errors import InputError
 from sdne_core.graph import cell_text
+from sdne_core.io.escaping import restored
 from sdne_core.io.formats.arrays import load_arrays
 from sdne_core.io.formats.signatures import signature
 from sdne_core.io.nodes.features import Features
@@ -19,8 +19,6 @@ from sdne_core.io.readers.names import ID_NAMES, first_named
 from sdne_core.io.readers.problems import counted
 from sdne_core.io.readers.reading import Reading
 from sdne_core.io.readers.source import Source, Upload, load
-from sdne_core.io.writers.tables import as_text
-from sdne_core.io.writers.vectors import BREAKS_CELL, BREAKS_WORD, percent_encoded
 from sdne_core.settings.reading import ReadSettings
 
 
@@ -54,7 +52,7 @@ def read_vector_file(
     if found.ids is not None:
         known = set(node_ids)
         found = replace(
-            found, ids=[i if i in known else _restored(i, found.escaped) for i in found.ids]
+            found, ids=[i if i in known else restored(i, found.escaped) for i in found.ids]
         )
     index, how = found.row_ids(list(node_ids) or list(map(str, range(n))))
     notes += [f"The vectors have no ids, so they go {how}."] * (found.ids is None)
@@ -85,14 +83,3 @@ def _with_ids(found: NodeMatrix, source: Source | Sequence[object]) -> NodeMatri
     if len(ids) != n:
         raise InputError(f"There are {len(ids):,} ids for {n:,} vectors. Give one id for each.")
     return replace(found, ids=ids)
-
-
-def _restored(node: str, escaped: str | None) -> str:
-    """An id without the apostrophe or the percent-encoding that an export of ours gave it."""
-    if escaped == "apostrophe" and node[:1] == "'" and as_text(node[1:]) == node:
-        return node[1:]
-    plain = unquote(node) if escaped == "percent" else node
-    ours = plain != node and any(
-        percent_encoded(plain, b) == node for b in (BREAKS_WORD, BREAKS_CELL)
-    )
-    return plain if ours else node

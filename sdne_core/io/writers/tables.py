@@ -1,7 +1,6 @@
 """CSV for spreadsheets, in which users' text never arrives as a formula."""
 
 import json
-import re
 from collections.abc import Iterable
 from io import BytesIO
 from typing import Any, BinaryIO
@@ -13,18 +12,9 @@ from pyarrow import compute, csv
 
 from sdne_core.figures.captions import describe_groups
 from sdne_core.figures.columns import region_column
-from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph, cell_text
+from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph
+from sdne_core.io.escaping import as_text
 from sdne_core.io.run import Run
-
-# An apostrophe that was there already gets another, so dropping one gives the text back.
-_FORMULA = re.compile(r"'*[\s]*[=+\-@＝＋－＠]|'*[\t\r\n]")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
-
-
-def as_text(cell: Any) -> str:
-    """The cell, behind an apostrophe if a spreadsheet would otherwise calculate it."""
-    text = cell_text(cell)
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
 def write_table(table: pd.DataFrame, file: BinaryIO) -> None:

@@ -1,20 +1,16 @@
 """Embeddings in the formats of other programs. Each gives every id back exactly."""
 
-import re
 from typing import BinaryIO
-from urllib.parse import quote
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import compute, csv
 
 from sdne_core.graph import TYPE_COLUMN, Hypergraph, cell_text
+from sdne_core.io.escaping import BREAKS_CELL, BREAKS_WORD, percent_encoded
 from sdne_core.io.run import Run
 from sdne_core.io.writers.tables import node_table
 
-# These formats have no quoting. What would break a line is percent-encoded, as in a URL.
-BREAKS_WORD = re.compile(r"\s|%(?=[0-9A-Fa-f]{2})")
-BREAKS_CELL = re.compile(r"[^\S ]|%(?=[0-9A-Fa-f]{2})")
 _ROWS_AT_ONCE = 20_000
 
 
@@ -47,7 +43,3 @@ def write_projector_metadata(run: Run, file: BinaryIO) -> None:
     for row in [table.columns, *table.itertuples(index=False)]:
         cells = (percent_encoded(cell_text(cell), BREAKS_CELL) for cell in row)
         file.write(("\t".join(cells) + "\n").encode())
-
-
-def percent_encoded(text: str, breaking: re.Pattern[str]) -> str:
-    return breaking.sub(lambda match: quote(match[0]), text)
