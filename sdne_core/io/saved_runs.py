@@ -172,7 +172,7 @@ class _Arrays:
 
 
 def _settings(manifest: dict[str, Any]) -> ModelSettings:
-    return find_method(manifest["method"]).settings_type.from_values(manifest["settings"])
+    return find_method(manifest["method"]).settings_type.from_stored(manifest["settings"])
 
 
 def _read(manifest: dict[str, Any], arrays: _Arrays) -> Run:

@@ -49,7 +49,7 @@ class Sweep:
             "graph": sha256(arrays).hexdigest(),
             "task": task,
             "map": map_settings and map_settings.text(),
-            "settings": {k: v for k, v in cells[0].text().items() if k not in _VARYING},
+            "settings": _fixed(cells[0]),
         }
         self._cells = cells
         self._resume()
@@ -94,6 +94,7 @@ class Sweep:
         self._outcomes: dict[SDNESettings, Outcome | None] = dict.fromkeys(self._cells)
         journal = self._folder / _JOURNAL
         lines = journal.read_text(errors="replace").splitlines() if journal.exists() else []
+        lines[:1] = map(_with_every_setting, lines[:1])
         taken = lines or (self._folder / RESULTS).exists()
         if taken and lines[:1] != [json.dumps(self._identity)]:
             raise InputError(
@@ -103,7 +104,7 @@ class Sweep:
         for line in lines[1:]:
             with suppress(ValueError):  # An interruption can cut the last line short.
                 entry = json.loads(line)
-                cell = SDNESettings.from_values(entry.pop("settings"))
+                cell = SDNESettings.from_stored(entry.pop("settings"))
                 entry["scores"] = stored_scores(entry["scores"], cell.method)
                 self._outcomes[cell] = None if entry["error"] else Outcome(**entry)
         self.pending = [cell for cell in self._cells if self._outcomes[cell] is None]
@@ -156,6 +157,20 @@ class Sweep:
 
 def outcome_of(job: Job) -> Outcome:
     return job.result if job.done else Outcome(error=str(job.error))
+
+
+def _with_every_setting(identity: str) -> str:
+    """A journal's first line, as it would read had today's settings existed when it began."""
+    with suppress(ValueError, LookupError, TypeError):
+        stored = json.loads(identity)
+        return json.dumps(
+            stored | {"settings": _fixed(SDNESettings.from_stored(stored["settings"]))}
+        )
+    return identity
+
+
+def _fixed(cell: SDNESettings) -> dict[str, str]:
+    return {name: text for name, text in cell.text().items() if name not in _VARYING}
 
 
 def _unchanged(value: Any) -> Any:

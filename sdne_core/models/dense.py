@@ -4,6 +4,8 @@ import torch
 from torch import Tensor
 
 _STRIPS = 16
+# torch gives fewer entries than this to one thread.
+_SHARED_FROM = 32_768
 
 
 def biased_tanh(sums: Tensor, bias: Tensor) -> Tensor:
@@ -16,6 +18,8 @@ def column_means(matrix: Tensor) -> Tensor:
     """By strips of rows. torch would give each thread some columns of every row, and on many
     processors moving all rows between the cores' caches takes ten times as long as the sum.
     """
+    if matrix.numel() < _SHARED_FROM or torch.get_num_threads() == 1:
+        return matrix.mean(dim=0)
     whole = len(matrix) // _STRIPS * _STRIPS
     strips = matrix[:whole].unflatten(0, (_STRIPS, -1)).sum(dim=1)
     return torch.cat([strips, matrix[whole:]]).sum(dim=0).div_(len(matrix))

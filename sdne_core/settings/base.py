@@ -105,6 +105,11 @@ class Settings:
             raise InputError(f"There is no setting {unknown[0]!r:.60} here. Settings: {known}.")
         return cls(**values)
 
+    @classmethod
+    def from_stored(cls, values: Mapping[str, Any]) -> Self:
+        """From the text in a saved run or a sweep's folder, which any release may have written."""
+        return cls.from_values(values)
+
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.specs()}
 

@@ -1,11 +1,13 @@
 """SDNE's settings and presets."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple, Self
 
 from sdne_core.errors import InputError
+from sdne_core.settings import size_rules
 from sdne_core.settings.base import ModelSettings, NetworkSettings, setting
 from sdne_core.settings.cost import Cost
 from sdne_core.settings.declaration import Method, Slider, Term
@@ -14,6 +16,14 @@ SLIDERS = ("alpha", "beta", "nu")
 SWEPT = (*SLIDERS, "dimension", "depth")
 _WIDEST = 4096
 _DEEPEST = 8
+# How SDNE behaved before each of these was a setting.
+_BEFORE_THEY_EXISTED = {
+    "hops": 16,
+    "whitening": 0.15,
+    "encoder_rate": 1,
+    "decoder_rate": 1,
+    "self_weight": 0,
+}
 
 
 class Stage(NamedTuple):
@@ -27,6 +37,13 @@ class Stage(NamedTuple):
 
     def __str__(self) -> str:
         return ":".join(str(value).removesuffix(".0") for value in self)
+
+
+class Sized(NamedTuple):
+    hops: int
+    whitening: float
+    encoder_rate: float
+    decoder_rate: float
 
 
 def _widths(value: Any) -> tuple[int, ...]:
@@ -77,7 +94,7 @@ class SDNESettings(NetworkSettings):
     adjustable = SLIDERS
 
     alpha: float = setting(
-        1.0,
+        0.5,
         "α",
         "Weight of first-order proximity: how hard linked nodes are pulled together.",
         low=0,
@@ -145,6 +162,24 @@ class SDNESettings(NetworkSettings):
         low=1e-6,
         high=1e3,
     )
+    encoder_rate: float | None = setting(
+        None,
+        "Encoder's rate",
+        "A factor on the first layer's steps. auto keeps more of the start in a larger graph.",
+        kind=float,
+        low=0,
+        high=100,
+        unset="auto",
+    )
+    decoder_rate: float | None = setting(
+        None,
+        "Decoder's rate",
+        "A factor on the last layer's steps. auto is lower in a denser graph.",
+        kind=float,
+        low=0,
+        high=100,
+        unset="auto",
+    )
     activation: str = setting(
         "tanh", "Activation", "The hidden units.", choices=("tanh", "sigmoid", "relu")
     )
@@ -153,6 +188,31 @@ class SDNESettings(NetworkSettings):
         "Starting weights",
         "diffusion spreads random vectors over the links; dbn pre-trains a deep belief network.",
         choices=("diffusion", "random", "dbn"),
+    )
+    hops: int | None = setting(
+        None,
+        "Hops",
+        "How far the diffused start spreads. auto is 16 to 40, more where paths are longer.",
+        kind=int,
+        low=1,
+        high=128,
+        unset="auto",
+    )
+    whitening: float | None = setting(
+        None,
+        "Whitening",
+        "How far the diffused start's directions are evened out. auto is more in a denser graph.",
+        kind=float,
+        low=0,
+        high=1,
+        unset="auto",
+    )
+    self_weight: float = setting(
+        2.5,
+        "Self weight",
+        "In the input a node is its own neighbour, with the weight of this many of its links.",
+        low=0,
+        high=100,
     )
     self_loops: bool = setting(
         False, "Self-loops", "Count each node among its own neighbours, in input and target."
@@ -171,6 +231,25 @@ class SDNESettings(NetworkSettings):
         super().__post_init__()
         if self.changes and self.changes[0].start > self.epochs:
             raise InputError(f"The first change must start by the last epoch, {self.epochs}.")
+
+    @classmethod
+    def from_stored(cls, values: Mapping[str, Any]) -> Self:
+        return cls.from_values({**_BEFORE_THEY_EXISTED, **values})
+
+    def for_size(self, n_nodes: int, n_edges: int, epoch: int = 0) -> Sized:
+        """The start's settings and this epoch's rates on such a graph, with no `auto` left."""
+        degree = max(2 * n_edges / n_nodes, 1)
+        stage, usual = self.stage_leading_to(epoch), SDNESettings
+        pull = max(stage.alpha / usual.alpha, stage.nu / usual.nu) * (usual.beta / stage.beta) ** 2
+        # Only a diffused start has something to keep, and SGD scales its own steps.
+        gentle = self.init == "diffusion" and self.optimiser == "adam"
+        ruled: dict[str, Any] = {
+            "hops": size_rules.hops(n_nodes, degree),
+            "whitening": size_rules.whitening(degree),
+            "encoder_rate": size_rules.encoder_rate(n_nodes, degree, pull) if gentle else 1,
+            "decoder_rate": size_rules.decoder_rate(n_nodes, degree) if gentle else 1,
+        }
+        return Sized(**ruled | {k: v for k in ruled if (v := getattr(self, k)) is not None})
 
     @property
     def stages(self) -> tuple[Stage, ...]:
@@ -234,7 +313,8 @@ class SDNESettings(NetworkSettings):
 
     def untrained(self) -> "SDNESettings":
         """The start of this run, which scores the same whatever α, β and ν are."""
-        defaults = {name: self.specs()[name].default for name in (*SLIDERS, "learning_rate")}
+        rates = ("learning_rate", "encoder_rate", "decoder_rate")
+        defaults = {name: self.specs()[name].default for name in (*SLIDERS, *rates)}
         return replace(self, epochs=0, changes=(), **defaults)
 
     def widths(self, n_nodes: int) -> tuple[int, ...]:
@@ -248,7 +328,16 @@ class SDNESettings(NetworkSettings):
 
 PRESETS: dict[str, SDNESettings] = {
     "default": SDNESettings(),
-    "links": SDNESettings(alpha=0.02, beta=3, nu=0.5, learning_rate=0.015, self_loops=True),
+    "links": SDNESettings(
+        alpha=0.02,
+        beta=3,
+        nu=0.5,
+        learning_rate=0.015,
+        encoder_rate=1,
+        hops=16,
+        self_weight=1,
+        self_loops=True,
+    ),
     "paper": SDNESettings(
         alpha=0.3,
         beta=15,
@@ -258,6 +347,7 @@ PRESETS: dict[str, SDNESettings] = {
         optimiser="sgd",
         activation="sigmoid",
         init="dbn",
+        self_weight=0,
         normalise_rows=False,
     ),
 }

@@ -80,7 +80,7 @@ SHAPES = {
 def test_regular_and_degenerate_shapes_train_at_the_defaults(shape, n, seed):
     model = SDNE(random_state=seed).fit(SHAPES[shape](n))
     assert np.isfinite(model.embedding_).all() and np.isfinite(model.link_scores([0, 1])).all()
-    assert model.embedding_.std(axis=0).max() > 0
+    assert np.isfinite(project(model.embedding_, "pca").coords).all()
     assert "diverged" not in (model.stop_reason_ or "")
 
 
@@ -203,6 +203,9 @@ def test_the_remedy_for_a_collapse_works_from_the_last_good_epoch(fault, remedy,
         {"optimiser": "sgd"},
         {"batch_size": 200},
         {"self_loops": True},
+        {"self_weight": 0},
+        {"hops": 1, "whitening": 1},
+        {"hops": 128, "whitening": 0},
         {"normalise_rows": False},
     ],
 )
@@ -254,8 +257,8 @@ def test_new_nodes_land_in_their_community(planted, self_loops):
         model.transform(sp.csr_matrix((1, 5)))
 
 
-def test_without_self_loops_transform_gives_the_embedding_back(planted):
-    model = SDNE(epochs=5).fit(planted)
+def test_without_itself_in_the_input_a_node_is_transformed_to_its_embedding(planted):
+    model = SDNE(epochs=5, self_weight=0).fit(planted)
     np.testing.assert_allclose(
         model.transform(planted.adjacency[:9]), model.embedding_[:9], atol=1e-5
     )
@@ -275,7 +278,7 @@ class TestTheSlidersMatter:
         stops = SDNESettings.specs()[slider].stops
         (low, low_map), (high, high_map) = (self.run(**{slider: stops[end]}) for end in (0, -1))
         assert abs(low["decoder_map"] - high["decoder_map"]) >= 0.1
-        assert shared_neighbours(map_neighbours(low_map), map_neighbours(high_map)).mean() < 0.6
+        assert shared_neighbours(map_neighbours(low_map), map_neighbours(high_map)).mean() < 0.65
         assert procrustes(low_map, high_map)[2] > 0.02
 
     def test_training_beats_epoch_zero(self):

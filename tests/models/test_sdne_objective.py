@@ -25,11 +25,12 @@ def dense_terms(adjacency, weights, settings, beta):
     raw = torch.tensor(adjacency.toarray() / adjacency.max())
     links = raw ** (np.log(0.6) / np.log(np.median(raw[raw > 0])))
     identity = torch.eye(len(links)) * settings["self_loops"]
-    target, rows = links + identity, raw + identity
+    own = settings["self_weight"] or settings["self_loops"]
+    target, rows = links + identity, raw + torch.eye(len(links)) * own
     if settings["normalise_rows"]:
         degrees = (links > 0).sum(1)
         loops = torch.where(degrees > 0, raw.sum(1) / degrees.clamp(min=1), 1)
-        rows = torch.nn.functional.normalize(raw + torch.diag(loops) * settings["self_loops"])
+        rows = torch.nn.functional.normalize(raw + torch.diag(loops) * own)
     unit = UNITS[settings["activation"]]
     centre = 0.5 * (settings["activation"] == "sigmoid")
     depth = len(settings["layers"])
@@ -61,20 +62,23 @@ def weights_of(model):
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("alpha, nu", [(0, 0), (3, 0), (0, 2), (0.5, 0.7)])
 @pytest.mark.parametrize(
-    "layers, activation, self_loops, normalise_rows",
+    "layers, activation, own, normalise_rows",
     [
-        ((6,), "tanh", True, True),
-        ((9, 4), "sigmoid", False, False),
-        ((10, 7, 3), "relu", True, False),
-        ((5, 8), "tanh", False, True),
+        ((6,), "tanh", "self_loops", True),
+        ((9, 4), "sigmoid", None, False),
+        ((10, 7, 3), "relu", "self_loops", False),
+        ((5, 8), "tanh", None, True),
+        ((6,), "tanh", "self_weight", True),
+        ((4,), "tanh", "self_weight", False),
     ],
 )
-def test_terms_and_gradients(layers, activation, self_loops, normalise_rows, alpha, nu, device):
+def test_terms_and_gradients(layers, activation, own, normalise_rows, alpha, nu, device):
     adjacency = awkward_graph()
     settings = {
         "layers": layers,
         "activation": activation,
-        "self_loops": self_loops,
+        "self_loops": own == "self_loops",
+        "self_weight": 2.5 * (own == "self_weight"),
         "normalise_rows": normalise_rows,
     }
     model = SDNE(alpha=alpha, beta=4, nu=nu, epochs=4, device=device, **settings).fit(adjacency)

@@ -102,9 +102,7 @@ class SDNE(Network[SDNESettings], base.Decoding):
         self.graph_, settings = as_graph(graph), self._settings
         if not self.graph_.n_edges:
             raise InputError("The graph has no links, so there is nothing to learn from.")
-        self._rows = rows = Rows(
-            self.graph_.adjacency, settings.self_loops, settings.normalise_rows
-        )
+        self._rows = rows = Rows(self.graph_.adjacency, settings)
         widths = settings.widths(self.graph_.n_nodes)
         self._network = Autoencoder(
             SparseMatrix(rows.input, self._device), widths, settings.activation
@@ -120,8 +118,10 @@ class SDNE(Network[SDNESettings], base.Decoding):
         if settings.init == "dbn":
             steps = dbn.pretrain(network, self._rows, random)
         else:
-            walk = self._rows.walk if settings.init == "diffusion" else None
-            steps = initialisation.start_encoder(network, walk, random)
+            sized = settings.for_size(self.graph_.n_nodes, self.graph_.n_edges)
+            diffusion = initialisation.Diffusion(self._rows.walk, sized.hops, sized.whitening)
+            diffused = settings.init == "diffusion"
+            steps = initialisation.start_encoder(network, diffusion if diffused else None, random)
         for step in steps:
             self._outputs = []
             yield step
@@ -180,6 +180,8 @@ class SDNE(Network[SDNESettings], base.Decoding):
         self._descend(stage, rate, from_zero=epoch == 0 and settings.init != "dbn")
 
     def _descend(self, stage: Stage, rate: float, from_zero: bool = False) -> None:
+        sized = self._settings.for_size(self.graph_.n_nodes, self.graph_.n_edges, self.epoch_ + 1)
+        shares = {"matrix0": sized.encoder_rate, f"matrix{self._network.last}": sized.decoder_rate}
         for name, gradient in self._gradients.items():
             if self._settings.optimiser == "sgd":
                 factor = learning_rates.sgd_factor(
@@ -191,7 +193,7 @@ class SDNE(Network[SDNESettings], base.Decoding):
             else:
                 factor = learning_rates.adam_factor(self._network, name, from_zero)
             decay = stage.nu if name.startswith("matrix") else 0.0
-            self._optimiser.step({name: gradient}, rate * factor, decay)
+            self._optimiser.step({name: gradient}, rate * factor * shares.get(name, 1), decay)
 
     def _embed(self) -> Tensor:
         return self._layer_outputs()[self._network.depth - 1]

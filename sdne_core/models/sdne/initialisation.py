@@ -1,6 +1,7 @@
 """Starting weights: random, or random and then diffused over the graph."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -14,12 +15,10 @@ from sdne_core.models.sparse import SparseMatrix
 from sdne_core.models.steps import DIFFUSION, Step
 from sdne_core.numerics.vectors import row_sums
 
-_HOPS = 16
 # A round hops until it has averaged about this many nodes, which takes longer in a sparse graph.
-_REACH, _HOPS_PER_ROUND = 250, (2, 4)
+_REACH, _HOPS_PER_ROUND, _USUAL_HOPS = 250, (2, 4), 16
 # Whitening by this power after each round stops a few slow directions from swallowing the rest.
 _WHITENING = 0.62
-_LAST_WHITENING = 0.15
 _FIRST_LAYER_SPREAD = 0.25
 # A spread below this is rounding error, as when a complete graph makes all its averages equal.
 _ROUNDING = 1e-5
@@ -31,10 +30,27 @@ def noise(shape: tuple[int, ...], random: np.random.Generator, like: Tensor) -> 
     return draws.sub_(0.5).mul_(12**0.5)
 
 
+class Diffusion(NamedTuple):
+    """Averaging along `walk` for about this many hops, and the power of the last whitening."""
+
+    walk: sp.csr_matrix
+    hops: int
+    whitening: float
+
+    def rounds(self) -> list[tuple[int, float]]:
+        """The hops and the whitening of each round. A long diffusion whitens less often."""
+        mean_links = max(self.walk.nnz / self.walk.shape[0] - 1, 2)
+        usual = round(np.clip(np.log(_REACH) / np.log(mean_links), *_HOPS_PER_ROUND))
+        ratio = self.hops / _USUAL_HOPS
+        count = max(round(_USUAL_HOPS / usual * min(ratio, ratio**-0.5)), 1)
+        powers = [*[_WHITENING] * (count - 1), self.whitening]
+        return [(round(self.hops / count), power) for power in powers]
+
+
 def start_encoder(
-    network: Autoencoder, walk: sp.csr_matrix | None, random: np.random.Generator
+    network: Autoencoder, diffusion: Diffusion | None, random: np.random.Generator
 ) -> Iterator[Step]:
-    """Random node vectors, diffused along `walk` if given, passed unchanged through all layers.
+    """Random node vectors, diffused if that is asked for, and passed unchanged through all layers.
 
     Each inner layer starts as a rotation and its mirror as the inverse, so a deep stack starts
     where one layer would. The output layer starts at zero.
@@ -52,18 +68,15 @@ def start_encoder(
         first.copy_(vectors if network.depth == 1 else vectors @ bases[0].T)
 
     take(vectors)
-    if walk is not None:
-        mean_links = max(walk.nnz / len(first) - 1, 2)
-        hops = round(np.clip(np.log(_REACH) / np.log(mean_links), *_HOPS_PER_ROUND))
-        rounds, averaging = round(_HOPS / hops), SparseMatrix(walk, first.device)
-        for done in range(rounds):
-            yield Step(done, rounds, DIFFUSION)
-            averaged = vectors
+    if diffusion:
+        rounds, averaging = diffusion.rounds(), SparseMatrix(diffusion.walk, first.device)
+        for done, (hops, whitening) in enumerate(rounds):
+            yield Step(done, len(rounds), DIFFUSION)
             for _ in range(hops):
-                averaged = averaging.times(averaged)
-            if spread(averaged) < _ROUNDING:
+                vectors = averaging.times(vectors)
+            if spread(vectors) < _ROUNDING:
                 break
-            vectors = _whitened(averaged, _LAST_WHITENING if done == rounds - 1 else _WHITENING)
+            vectors = _whitened(vectors, whitening)
             take(vectors)
     sums = network.inputs.times(first)
     size = spread(sums) / rank**0.5
@@ -96,8 +109,10 @@ def _near_copies(width: int, rank: int, random: np.random.Generator, like: Tenso
 def _whitened(vectors: Tensor, whitening: float) -> Tensor:
     normalize(vectors.sub_(column_means(vectors)), out=vectors)
     vectors.sub_(column_means(vectors))
-    # Single precision fails on the many equal eigenvalues that a regular graph leaves.
-    variances, axes = torch.linalg.eigh((vectors.T @ vectors).double())
+    products = vectors.T @ vectors
+    # A regular graph can leave few directions, and single precision then fails to find them.
+    singular = torch.linalg.cholesky_ex(products).info > 0
+    variances, axes = torch.linalg.eigh(products.double() if singular else products)
     variances = variances.clamp(min=1e-5 * float(variances[-1]) + 1e-12)
     vectors = vectors @ (axes * variances ** (-whitening / 2)).float()
     return normalize(vectors, out=vectors)

@@ -5,6 +5,7 @@ import scipy.sparse as sp
 
 from sdne_core.errors import InputError
 from sdne_core.numerics.vectors import row_sums
+from sdne_core.settings.sdne import SDNESettings
 
 _TYPICAL_LINK = 0.6
 
@@ -16,23 +17,26 @@ class Rows:
     neighbours.
     """
 
-    def __init__(self, adjacency: sp.csr_matrix, self_loops: bool, normalise: bool) -> None:
-        self._self_loops, self._normalise = self_loops, normalise
+    def __init__(self, adjacency: sp.csr_matrix, settings: SDNESettings) -> None:
+        self._self_weight = max(settings.self_weight, float(settings.self_loops))
+        self._normalise = settings.normalise_rows
         self._heaviest = adjacency.data.max()
         weights = _scaled(adjacency, self._heaviest)
         # Beside one heavy link all others would look like zeros, and the decoder would ignore
         # them. A root lifts the median link clear of zero, and keeps the order.
         median = min(float(np.median(weights.data)), _TYPICAL_LINK)
         self.links = weights.power(np.log(_TYPICAL_LINK) / np.log(median)).astype(np.float32)
-        loops = sp.identity(adjacency.shape[0], np.float32, "csr") * self_loops
-        self.target = self.links + loops
-        # Here a node's link to itself weighs like its other links, lest it drown light ones.
-        looped = weights + sp.diags(_mean_weights(weights))
+        loops = sp.identity(adjacency.shape[0], np.float32, "csr")
+        self.target = self.links + loops * settings.self_loops
+        # Here a node's link to itself is measured by its other links, lest it drown light ones.
+        own = sp.diags(_mean_weights(weights))
+        looped = weights + own
         self.walk = sp.diags(1 / row_sums(looped)) @ looped
-        self.input = weights + loops
-        if normalise:
-            rows = looped if self_loops else weights
+        if self._normalise:
+            rows = weights + own * self._self_weight
             self.input = sp.diags(1 / _lengths(rows)) @ rows
+        else:
+            self.input = weights + loops * self._self_weight
 
     def input_for_new(self, links: sp.spmatrix | np.ndarray) -> sp.csr_matrix:
         """Input rows for nodes outside the graph, from their (k, n) link weights."""
@@ -50,7 +54,7 @@ class Rows:
         if not self._normalise:
             return matrix
         # A new node has no weights of its own, so its neighbours stand in for its self-loop.
-        loop = _mean_weights(matrix) * self._self_loops
+        loop = _mean_weights(matrix) * self._self_weight
         shares = 1 + loop / _or_one(row_sums(matrix))
         return sp.diags(shares / np.hypot(_lengths(matrix), loop)) @ matrix
 
