@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from sdne_core.errors import InputError
+from sdne_core.errors import InputError, JobError
 from sdne_core.numerics import HUGE_PAGES
 from sdne_core.settings.base import Settings, Spec, option_name
 from sdne_core.settings.evaluation import VALIDATION_TASKS, EvaluationSettings
@@ -122,6 +122,23 @@ def embed(**options: Any) -> None:
     embed(**options)
 
 
+@sdne.command("class-page")
+@_source
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), required=True, help="The HTML file."
+)
+@_nodes
+@click.option("--method", type=click.Choice(list(METHODS)), help="[default: sdne]")
+@_preset
+@click.option("--overwrite", is_flag=True, help="Replace the file if it is there already.")
+@_options(*_METHOD_SETTINGS, MapSettings, ReadSettings)
+def class_page(**options: Any) -> None:
+    """Write one HTML file with working sliders, for a class with no server."""
+    from sdne_core.cli.class_page import write_class_page
+
+    write_class_page(**options)
+
+
 @sdne.command()
 @click.argument("names", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every dataset.")
@@ -186,7 +203,7 @@ def main(arguments: list[str] | None = None) -> None:
         _fail(error.format_message(), error.exit_code)
     except click.Abort:
         _fail("Interrupted.", 130)
-    except (InputError, OSError) as error:
+    except (InputError, JobError, OSError) as error:
         _fail(str(error), 1)
     except MemoryError:
         _fail("Out of memory. Try a smaller graph or dimension.", 1)

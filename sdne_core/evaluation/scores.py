@@ -10,7 +10,8 @@ from sdne_core.settings.declaration import Method
 class ScoreKind:
     """`better` is the sign of a change for the better, or 0 where neither is.
 
-    It compares across the methods that it `applies` to.
+    It compares across the methods that it `applies` to. It is the embedding's, unless it is
+    `of_map`.
     """
 
     key: str
@@ -19,6 +20,7 @@ class ScoreKind:
     better: int = 1
     applies: Callable[[Method], bool] = lambda method: True
     needs_labels: bool = False
+    of_map: bool = False
 
 
 def _on_graphs(method: Method) -> bool:
@@ -97,24 +99,28 @@ _KINDS = (
         "KL",
         "How far the map distorts the embedding, not how good the embedding is; lower is better.",
         better=-1,
+        of_map=True,
     ),
     ScoreKind(
         "preservation",
         "Neighbours kept",
         "The share of a node's 10 nearest in the embedding that stay so on the map; higher is "
         "better.",
+        of_map=True,
     ),
     ScoreKind(
         "links_kept",
         "Links kept",
         "The share of a node's links that are among its nearest points on the map; higher is "
         "better.",
+        of_map=True,
     ),
     ScoreKind(
         "accuracy",
         "10-NN accuracy",
         "How often a node's 10 nearest on the map vote for its own label; higher is better.",
         needs_labels=True,
+        of_map=True,
     ),
     ScoreKind(
         "spread",

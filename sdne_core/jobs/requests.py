@@ -15,7 +15,7 @@ from sdne_core.figures.style import MapStyle, Marks, RowSet
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.models.steps import Step
 from sdne_core.pipeline.sources import GraphSource
-from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.base import ModelSettings, NetworkSettings
 from sdne_core.settings.evaluation import EvaluationSettings, Part
 from sdne_core.settings.maps import MapSettings
 
@@ -81,6 +81,11 @@ class Train(Request):
     load: Load
     settings: ModelSettings
 
+    @property
+    def replays(self) -> bool:
+        """Whether training again gives this very run. Saved weights may come from anywhere."""
+        return self.settings.random_state is not None and not self.load.source.saved_run
+
 
 @dataclass(frozen=True, eq=False)
 class Moment:
@@ -117,6 +122,22 @@ class HiddenLinkScores(Request):
 
     load: Load
     settings: ModelSettings
+
+
+@dataclass(frozen=True)
+class ScoreEpochs(Request):
+    """Gives the `LearningCurves` of a network that decodes."""
+
+    load: Load
+    settings: NetworkSettings
+
+
+@dataclass(frozen=True)
+class FollowNode(Request):
+    """Gives a `NodePass` for each epoch, or only the last where training cannot be replayed."""
+
+    train: Train
+    row: int
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from sdne_core.evaluation.hyperedges import score_contrast, score_hyperedges
+from sdne_core.evaluation.learning import LearningCurves, learning_curves
 from sdne_core.evaluation.missing_links import missing_links
 from sdne_core.evaluation.odd_ones import predict_classes
 from sdne_core.evaluation.quick import hidden_link_scores, quick_scores
@@ -20,11 +21,16 @@ from sdne_core.graph import TYPE_COLUMN, as_graph
 from sdne_core.graph.communities import detect_communities
 from sdne_core.io import preview
 from sdne_core.io.exports import write_export
+from sdne_core.io.writers.class_page import write_class_page
 from sdne_core.jobs import requests as ask
 from sdne_core.jobs.cells import run_cell
+from sdne_core.jobs.class_page import ClassPage, GridRun
 from sdne_core.jobs.grid import Outcome
 from sdne_core.jobs.workspace import Report, Workspace
 from sdne_core.models.base import Decoding, HyperedgeScoring
+from sdne_core.models.node_pass import NodePass
+from sdne_core.models.steps import TRAINING
+from sdne_core.models.training import training_steps
 from sdne_core.pipeline import inspection
 from sdne_core.projection.layout import Layout
 from sdne_core.projection.scores import map_neighbours, shared_neighbours
@@ -78,6 +84,37 @@ def _hidden_link_scores(
 ) -> dict[str, float]:
     graph = space.load(request.load).graph
     return hidden_link_scores(graph, request.settings, lambda step: report(None))
+
+
+@answer.register
+def _score_epochs(request: ask.ScoreEpochs, space: Workspace, report: Report) -> LearningCurves:
+    graph = as_graph(space.load(request.load).graph)
+    return learning_curves(graph, request.settings, lambda step: report(None))
+
+
+@answer.register
+def _follow_node(request: ask.FollowNode, space: Workspace, report: Report) -> dict[int, NodePass]:
+    run, passes = space.run(request.train), {}
+    if not request.train.replays or run.settings.cost(run.graph.n_nodes, run.graph.n_edges).is_long:
+        return {run.history[-1].epoch: run.model.as_declared(Decoding).follow(request.row)}
+    for model, step in training_steps(run.graph, run.settings):
+        report(None)
+        if step.phase == TRAINING:
+            passes[step.epoch] = model.as_declared(Decoding).follow(request.row)
+    return passes
+
+
+@answer.register
+def _grid_run(request: GridRun, space: Workspace, report: Report) -> bool:
+    return bool(space.grid_run(request, report))
+
+
+@answer.register
+def _class_page(request: ClassPage, space: Workspace, report: Report) -> bytes:
+    runs = [space.grid_run(each, report) for each in request.runs]
+    opening = next(run for run in runs if run.settings == request.settings)
+    write_class_page(runs, request.stops, opening, request.title, buffer := BytesIO())
+    return buffer.getvalue()
 
 
 @answer.register

@@ -10,12 +10,13 @@ from cachetools import LRUCache
 
 from sdne_core.io.run import Run
 from sdne_core.io.saved_runs import load_run, load_settings
+from sdne_core.jobs.class_page import GridRun
 from sdne_core.jobs.frames import frame_of, has_frame, shown_rows, stratified_sample
 from sdne_core.jobs.requests import Downloading, Draw, Load, Loaded, Moment, Train
 from sdne_core.jobs.store import Store
 from sdne_core.models.steps import TRAINING, Step
 from sdne_core.models.training import build_model
-from sdne_core.pipeline.stages import draw
+from sdne_core.pipeline.stages import draw, run_pipeline
 from sdne_core.projection.layout import Frame, Layout
 from sdne_core.settings.base import NetworkSettings
 
@@ -127,6 +128,16 @@ class Workspace:
         layout = draw(loaded.graph, embedding, request.settings, train.settings.random_state, show)
         self._store.put(request.key, layout)
         return layout
+
+    def grid_run(self, request: GridRun, report: Report) -> Run:
+        """Stored without its graph and its weights."""
+        graph = self.load(request.load).graph
+        if (run := self._store.get(request.key)) is None:
+            run = run_pipeline(
+                graph, request.settings, request.map_settings, lambda event: report(None)
+            )
+            self._store.put(request.key, replace(run, graph=None, state={}))  # type: ignore[arg-type]
+        return replace(run, graph=graph, state={})
 
     def _keep(self, request: Train, run: Run, moments: list[Moment], finished: bool) -> None:
         bare = replace(run, graph=None)  # type: ignore[arg-type]

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from sdne_core.errors import InputError
 from sdne_core.graph import Graph, Hypergraph
+from sdne_core.models.node_pass import NodePass
 from sdne_core.models.steps import Step
 from sdne_core.numerics.vectors import normalise
 from sdne_core.settings.base import ModelSettings
@@ -174,6 +175,9 @@ class Decoding:
         raise NotImplementedError
 
     def reconstruct(self, rows: Rows) -> np.ndarray:
+        raise NotImplementedError
+
+    def follow(self, row: int) -> NodePass:
         raise NotImplementedError
 
     def transform(self, links: sp.spmatrix | np.ndarray) -> np.ndarray:

@@ -167,9 +167,9 @@ class ModelSettings(Settings):
             shared["dimension"] = max(dimension, spec.low) if dimension else spec.default
         return replace(self, **shared)
 
-    def before_training(self) -> "ModelSettings | None":
-        """The same run with no training, for a method whose start is worth scoring."""
-        return None
+    def controls(self) -> Mapping[str, "ModelSettings"]:
+        """The same network with no training: with "random" weights, and at its own "start"."""
+        return {}
 
     def latest(self, name: str) -> Any:
         """A setting's value at the end of training."""

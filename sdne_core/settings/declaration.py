@@ -33,6 +33,15 @@ class Slider:
     colour: str | None = None
 
 
+@dataclass(frozen=True)
+class Switch:
+    """Beside the sliders. It gives a setting the value `on`, or else its default."""
+
+    setting: str
+    on: object
+    label: str
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Method:
     """Declared as `method` in the class of its settings, which also gives its cost.
@@ -46,6 +55,7 @@ class Method:
     estimator: str
     graph_kind: GraphKind = "graph"
     sliders: tuple[Slider, ...] = ()
+    switches: tuple[Switch, ...] = ()
     terms: tuple[Term, ...] = ()
     scorers: tuple[Scorer, ...] = ("cosine",)
     refits: bool = True

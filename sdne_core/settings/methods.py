@@ -1,7 +1,6 @@
 """The declared methods by name, and what stands beside SDNE in a comparison."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from sdne_core.errors import InputError
 from sdne_core.settings.base import ModelSettings
@@ -53,7 +52,7 @@ def compared_settings(
 ) -> ModelSettings:
     """One of COMPARED beside this SDNE. A baseline gets the same seed and dimension."""
     if name == RANDOM:
-        return replace(sdne.untrained(), init="random")
+        return sdne.controls()[RANDOM]
     if name == UNTRAINED:
         return sdne.untrained()
     if name not in BASELINES:

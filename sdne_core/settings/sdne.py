@@ -10,7 +10,7 @@ from sdne_core.errors import InputError
 from sdne_core.settings import size_rules
 from sdne_core.settings.base import ModelSettings, NetworkSettings, setting
 from sdne_core.settings.cost import Cost
-from sdne_core.settings.declaration import Method, Slider, Term
+from sdne_core.settings.declaration import Method, Slider, Switch, Term
 
 SLIDERS = ("alpha", "beta", "nu")
 SWEPT = (*SLIDERS, "dimension", "depth")
@@ -86,6 +86,7 @@ class SDNESettings(NetworkSettings):
             Term("L1st", "L<sub>1st</sub>", "first", "alpha"),
             Term("Lreg", "L<sub>reg</sub>", "decay", "nu"),
         ),
+        switches=(Switch("init", "random", "Start from random weights"),),
         scorers=("decoder", "cosine"),
         resumes=True,
         embeds_new_nodes=True,
@@ -284,8 +285,9 @@ class SDNESettings(NetworkSettings):
         )
         return own == other and epoch <= self.last_epoch
 
-    def before_training(self) -> "SDNESettings":
-        return self.untrained()
+    def controls(self) -> dict[str, "SDNESettings"]:
+        random = replace(start := self.untrained(), init="random")
+        return {"random": random} | ({} if start == random else {"start": start})
 
     def latest(self, name: str) -> Any:
         return getattr(self.stages[-1] if name in SLIDERS else self, name)

@@ -6,10 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from sdne_core.evaluation.scores import SCORES
+from sdne_core.figures.sliders import stops_of
 from sdne_core.jobs.requests import Loaded
 from sdne_core.settings.base import public_name
 from sdne_core.settings.maps import PROJECTIONS, MapSettings
-from sdne_ui.components.controls import choice, stops_of
+from sdne_ui.components.controls import choice
 from sdne_ui.components.text import caption
 from sdne_ui.state.tab import TabState
 from sdne_ui.state.view import MOST_COMPARED, RunChoice, View

@@ -7,6 +7,7 @@ from zlib import crc32
 
 import streamlit as st
 
+from sdne_core.figures.sliders import stops_of
 from sdne_core.settings.base import Spec
 
 V = TypeVar("V")
@@ -88,13 +89,6 @@ def segments(
     """A row of buttons, one of which is always on. The titles are ours, and read as Markdown."""
     options = {"required": True, "label_visibility": "collapsed"} | options
     choice(st.segmented_control, label, key, titles, shown, on_change, **options)
-
-
-def stops_of(spec: Spec, value: Any) -> dict[Any, str]:
-    """A slider's positions and their titles. A link or a sweep can bring a value between two."""
-    numbers = sorted({*map(spec.kind, spec.stops), value} - {None})
-    unset = {None: spec.unset} if spec.unset else {}
-    return unset | {number: f"{number:,.10g}" for number in numbers}
 
 
 def setting_control(

@@ -99,6 +99,24 @@ def node_map(
     _mount("map", key, on_event, height=height, coords=send_coords(coords), **_sent(data) | extras)
 
 
+def map_parts(scene: Scene, coords: np.ndarray) -> dict[str, Any]:
+    """What differs on the map of another run. The page fetches its files ahead."""
+    data = map_data(scene)
+    parts = {key: data.content[key] for key in ("captions", "colours", "sizes", "passing")}
+    data.content = parts | {"coords": data.include(_packed(coords)[0])}
+    return _sent(data)
+
+
+def markup(role: str, html: str, **data: Any) -> None:
+    """HTML that a slider's preview can replace."""
+    _mount("markup", role, role=role, html=html, **data)
+
+
+def sliders(on_event: Callable[[Any], None], key: str = "sliders", **data: Any) -> None:
+    """sliders.js and previews.js have the data and the events."""
+    _mount("sliders", key, on_event, **data)
+
+
 @dataclass(frozen=True)
 class Pick:
     """A line of a list, with a bar behind it for a share."""
@@ -123,10 +141,14 @@ def pick_list(
 
 
 def chart(
-    key: str, figure: dict[str, Any], height: str, on_click: Callable[[Any], None] | None = None
+    key: str,
+    figure: dict[str, Any],
+    height: str,
+    on_click: Callable[[Any], None] | None = None,
+    **data: Any,
 ) -> None:
     """`on_click` gets the clicked point's customdata."""
-    _mount("chart", key, on_click, figure=figure, height=height)
+    _mount("chart", key, on_click, figure=figure, height=height, **data)
 
 
 def transport(key: str, on_event: Callable[[Any], None], **data: Any) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sdne_core.figures.palette import PALETTE, RAMP
-from sdne_ui.components.theme import SECOND
+from sdne_core.figures.term_colours import SECOND
 
 Figure = dict[str, Any]
 _MARGIN = {"l": 54, "r": 10, "t": 10, "b": 44}

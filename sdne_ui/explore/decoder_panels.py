@@ -15,7 +15,7 @@ from sdne_ui.components.mount import chart, node_map
 from sdne_ui.components.plots import Figure, matrix_pair
 from sdne_ui.components.text import caption, listing
 from sdne_ui.explore import picking
-from sdne_ui.explore.panels import ASK, Panel, below_cards
+from sdne_ui.explore.panels import ASK, NETWORK, Panel, below_cards
 from sdne_ui.explore.picking import label_of
 from sdne_ui.state.choices import pack_rows, unpack_rows
 
@@ -24,13 +24,13 @@ _PLACED_AMONG = 3
 
 
 class Structure(Panel):
-    title = "Graph"
+    title, group = "Graph", NETWORK
 
     @classmethod
     def suits(cls, method: Method, loaded: Loaded) -> bool:
         return method.decodes and loaded.graph.n_nodes <= _SMALL_UP_TO
 
-    def wants(self) -> dict[Any, Lane]:
+    def wants(self) -> dict[Any, Lane | None]:
         load, decoded = self.train.load, [Reconstruction(self.train)] * self.shown.at_end
         return dict.fromkeys([NodeLink(load), Communities(load), *decoded], Lane.LIVE)
 
@@ -82,7 +82,7 @@ class NewNode(Panel):
     def _request(self) -> Place:
         return Place(self.train, tuple(self._links))
 
-    def wants(self) -> dict[Any, Lane]:
+    def wants(self) -> dict[Any, Lane | None]:
         return {self._request: Lane.LIVE} if self._links and self.shown.at_end else {}
 
     def takes_click(self, rows: list[int]) -> bool:

@@ -10,6 +10,7 @@ from sdne_core.jobs.requests import Export, Loaded
 from sdne_core.pipeline.reproduce import command, python_lines
 from sdne_core.settings.exports import EXPORTS
 from sdne_ui.components.text import caption, notice
+from sdne_ui.explore.class_download import class_download
 from sdne_ui.shell.session import pool
 from sdne_ui.state.results import Results
 from sdne_ui.state.tab import TabState
@@ -38,6 +39,7 @@ def downloads(tab: TabState, loaded: Loaded, look: Look) -> None:
     ]
     make = exporter(tab, run, kind, look)
     st.download_button(f"Download {kind}", make, kind, on_click="ignore")
+    class_download(tab, run)
     caption("To get this run again:")
     source = run.train.load.source
     arguments = (source, run.train.settings, run.draw.settings, tab.visitor.name_of)

@@ -55,7 +55,7 @@ class Completion(HyperedgePanel):
         known = (row for kind, row in self._rows.items() if kind != self._missing)
         return Complete(self.train, tuple(known))
 
-    def wants(self) -> dict[Any, Lane]:
+    def wants(self) -> dict[Any, Lane | None]:
         return {self._request: Lane.LIVE} if self.shown.at_end else {}
 
     def draw(self) -> None:
@@ -111,7 +111,7 @@ class Contrasts(HyperedgePanel):
         others = {each.title: Contrast(self.train, name) for name, each in CONTRASTS.items()}
         return {self.train.settings.method.title: Contrast(self.train, None), **others}
 
-    def wants(self) -> dict[Any, Lane]:
+    def wants(self) -> dict[Any, Lane | None]:
         lane = lane_for(
             self.train.settings.cost(self.graph.n_nodes, self.graph.n_edges), Lane.EXTRA
         )

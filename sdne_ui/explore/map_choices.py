@@ -77,6 +77,12 @@ class MapChoices:
         }
         return Columns(self._loaded.graph, layout, self.style, known)
 
+    def of_graph(self) -> dict[str, Column]:
+        """The computed columns that hold for every run of this graph."""
+        return {
+            key: each for key, each in self.columns(None).computed.items() if key == "community"
+        }
+
     def scene(self, layout: Layout | None = None, marks: Marks | None = None) -> Scene:
         graph, columns = self._loaded.graph, self.columns(layout)
         marks = marks or lasso_marks(self._tab.view.selection, graph)

@@ -1,34 +1,36 @@
 """The panels beside the map that every method has: its losses, a node, and a region."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from sdne_core.figures.curves import Figure, loss_curves
 from sdne_core.figures.scene import neighbours_of
 from sdne_core.figures.style import Marks
 from sdne_core.graph import cell_text
 from sdne_core.io.writers.tables import node_table, table_bytes
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.requests import Inspect, Loaded, NodeView, Request, Train
+from sdne_core.models.steps import Step
 from sdne_core.settings.declaration import Method
 from sdne_ui.components.controls import setting_control
-from sdne_ui.components.curves import loss_curves
 from sdne_ui.components.mount import Pick, chart, pick_list
 from sdne_ui.components.text import caption, heading, listing
 from sdne_ui.explore import picking
-from sdne_ui.explore.map_choices import MapChoices
+from sdne_ui.explore.map_choices import MapChoices, display_control
 from sdne_ui.explore.picking import label_of
 from sdne_ui.shell.live import show_failure, waiting_text
-from sdne_ui.state.choices import Display, Selection, pack_rows, unpack_rows
-from sdne_ui.state.results import Jobs
+from sdne_ui.state.choices import Selection, pack_rows, unpack_rows
+from sdne_ui.state.results import Jobs, Results, result
 from sdne_ui.state.style import lasso_marks, list_text, regions_of
 from sdne_ui.state.tab import TabState
 from sdne_ui.state.tracker import Snapshot
 
-ASK = "Ask"
+ASK, NETWORK = "Ask", "Network"
 _LISTED = 10
 
 
@@ -65,7 +67,7 @@ class Panel:
     def selection(self) -> Selection:
         return self.tab.view.selection
 
-    def wants(self) -> dict[Any, Lane]:
+    def wants(self) -> dict[Any, Lane | None]:
         return {}
 
     def marks(self) -> Marks:
@@ -101,23 +103,38 @@ class Losses(Panel):
     def suits(cls, method: Method, loaded: Loaded) -> bool:
         return bool(method.terms)
 
+    @cached_property
+    def run(self) -> Results:
+        return self.tab.results(self.tab.view.run, self.loaded)
+
+    def wants(self) -> dict[Any, Lane | None]:
+        """Idle workers find a short run's scores along the epochs. A long one's are on request."""
+        asked = self.run.asked and self.shown.layout is not None
+        return dict.fromkeys(self.run.learning, Lane.LONG if asked else None)
+
     def draw(self) -> None:
-        weighted = self.tab.view.display.weighted
-        changes = self.train.settings.values().get("changes", ())
-        figure = loss_curves(self.shown.steps, self.shown.previous_steps, weighted, changes)
-        chart("losses", figure, below_cards(less=90))
-        setting_control(
-            Display.specs()["weighted"],
-            "weighted",
-            weighted,
-            lambda on: self.tab.edit("display", weighted=on),
-        )
+        run, display = self.run, self.tab.view.display
+        figure = self.figure(run, self.shown.steps, self.shown.previous_steps, self.jobs)
+        chart("losses", figure, below_cards(less=90), role="losses", run=run.draw.key)
+        with st.container(horizontal=True):
+            display_control(self.tab, "weighted")
+            if run.hidden and (run.cost.is_long or display.second_fit):
+                display_control(self.tab, "second_fit")
+
+    def figure(self, run: Results, steps: list[Step], previous: list[Step], jobs: Jobs) -> Figure:
+        learning: dict[str, dict[int, float]] | None = None
+        if run.learning and (run.asked or not run.cost.is_long):
+            learning = {"hidden_link_map": {}, "decoder_map": {}} | (
+                result(jobs, run.learning[0]) or {}
+            )
+        changes = run.train.settings.values().get("changes", ())
+        return loss_curves(steps, previous, self.tab.view.display.weighted, changes, learning)
 
 
 class Node(Panel):
     title, group = "Node", "Find"
 
-    def wants(self) -> dict[Any, Lane]:
+    def wants(self) -> dict[Any, Lane | None]:
         row = picking.selected_row(self.selection, self.loaded)
         return (
             {Inspect(self.train, row): Lane.LIVE} if row is not None and self.shown.at_end else {}

@@ -50,7 +50,7 @@ class MissingLinksPanel(Question):
     def suits(cls, method: Method, loaded: Loaded) -> bool:
         return isinstance(loaded.graph, Graph)
 
-    def wants(self) -> dict[Any, Lane]:
+    def wants(self) -> dict[Any, Lane | None]:
         scene, column = self.choices.scene(self.shown.layout), self.selection.differ_in
         rows = scene.chosen_rows()
         self._request = MissingLinks(
@@ -120,7 +120,7 @@ class OddOnes(Question):
     def suits(cls, method: Method, loaded: Loaded) -> bool:
         return bool(loaded.graph.labels)
 
-    def wants(self) -> dict[Any, Lane]:
+    def wants(self) -> dict[Any, Lane | None]:
         return {Predict(self.train): lane_by_size(self.loaded)} if self.shown.at_end else {}
 
     def draw(self) -> None:

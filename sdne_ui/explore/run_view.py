@@ -6,25 +6,27 @@ from typing import Any
 import streamlit as st
 
 from sdne_core.datasets import DATASETS
-from sdne_core.evaluation.scores import shared_scores
-from sdne_core.figures.scene import Scene
+from sdne_core.figures.cards import card_keys, change_sentence, score_cards
+from sdne_core.figures.scene import Scene, build_scene
 from sdne_core.figures.style import Marks
 from sdne_core.jobs.requests import Loaded
-from sdne_ui.components.cards import score_cards
 from sdne_ui.components.controls import segments
-from sdne_ui.components.mount import node_map, transport
+from sdne_ui.components.mount import map_parts, markup, node_map, transport
 from sdne_ui.components.text import notice
 from sdne_ui.explore import picking
 from sdne_ui.explore.decoder_panels import NewNode, Structure
 from sdne_ui.explore.filter_panel import Filters
 from sdne_ui.explore.hyperedge_panels import Completion, Contrasts
 from sdne_ui.explore.map_choices import MapChoices
+from sdne_ui.explore.network_panel import Inside
 from sdne_ui.explore.panels import Losses, Node, Panel, Region, below_cards
 from sdne_ui.explore.question_panels import MissingLinksPanel, OddOnes
 from sdne_ui.explore.settings_form import settings_form
+from sdne_ui.explore.sliders import Parts, SliderPanel
 from sdne_ui.explore.toolbar import toolbar
 from sdne_ui.shell.graph_picker import open_graph, pick_graph
 from sdne_ui.shell.live import live, show_failure, waiting_text
+from sdne_ui.state.results import Jobs, Results, result
 from sdne_ui.state.tab import TabState
 
 _PANELS: tuple[type[Panel], ...] = (
@@ -37,18 +39,8 @@ _PANELS: tuple[type[Panel], ...] = (
     MissingLinksPanel,
     OddOnes,
     NewNode,
+    Inside,
     Structure,
-)
-_CARDS = (
-    "hidden_link_map",
-    "hyperedge_auc",
-    "decoder_map",
-    "cosine_map",
-    "f1",
-    "kl",
-    "preservation",
-    "links_kept",
-    "spread",
 )
 _PATIENCE_SECONDS = 0.2
 
@@ -56,19 +48,24 @@ _PATIENCE_SECONDS = 0.2
 def explore_page(tab: TabState) -> None:
     pick_graph(tab)
     about = st.sidebar.container(key="about-graph")
+    sliders = st.sidebar.container()
     with st.sidebar:
         settings_form(tab)
-    RunView(tab, open_graph(tab, about)).show()
+    view = RunView(tab, open_graph(tab, about))
+    view.show()
+    with sliders:
+        panel = SliderPanel(tab, view.results, view.preview, view.unprepared())
+        panel.show()
+        panel.score_choice()
 
 
 class RunView:
     def __init__(self, tab: TabState, loaded: Loaded) -> None:
-        self._tab, self._loaded, self._run, self._train = tab, loaded, tab.view.run, tab.draw.train
-        method = self._run.method
+        self._tab, self._loaded, self._run = tab, loaded, tab.view.run
+        self.results, method = tab.results(self._run, loaded), self._run.method
+        self._train = self.results.train
         self._panels = {kind.title.lower(): kind for kind in _PANELS if kind.suits(method, loaded)}
-        # One score of the training links is enough here: the decoder's, where there is one.
-        cards = [key for key in _CARDS if key != "cosine_map" or not method.decodes]
-        self._cards = shared_scores(cards, [method], bool(loaded.graph.labels))
+        self._cards = card_keys(method, loaded.graph)
         self._choices, self._marks = MapChoices(tab, loaded, of_run=True), Marks()
 
     def show(self) -> None:
@@ -78,10 +75,53 @@ class RunView:
         toolbar(tab, self._loaded, self._choices, lambda: self._marks)
         live(self._draw, self._poll)
 
+    def preview(self, other: Results, jobs: Jobs) -> Parts:
+        """What the page will show once a slider has moved to this finished run."""
+        shown, scores, layout = self._tab.tracker.shown, other.scores(jobs), other.layout(jobs)
+        assert layout
+        changed = [(self._train.settings, other.train.settings)]
+        stop_reason = result(jobs, other.train).stop_reason
+        words: dict[str, Any] = {
+            "hint": change_sentence(self._cards, changed, shown.scores, scores),
+            "note": " ".join(filter(None, [stop_reason, *layout.notes])),
+            # What a panel has found belongs to the run on show.
+            "pairs": [],
+            "newNode": None,
+        }
+        losses = Losses(self._tab, self._loaded, other.train, self._choices)
+        # Columns that a worker computes belong to the run on show, too.
+        scene = build_scene(
+            self._loaded.graph, layout, self._choices.style, self._choices.of_graph()
+        )
+        return {
+            "map": map_parts(scene, layout.coords) | words,
+            "cards": {"html": score_cards(self._cards, scores, shown.scores, shown.control_scores)},
+            "losses": {"figure": losses.figure(other, other.steps(jobs), shown.steps, jobs)},
+        }
+
+    def unprepared(self) -> Parts:
+        controls = self._tab.tracker.shown.control_scores
+        return {"cards": {"html": score_cards(self._cards, {}, {}, controls, pending=True)}}
+
+    def _hint(self) -> str | None:
+        """After a change, what it did. Before any, what the graph is."""
+        shown, old, new = self._tab.tracker.shown, self._tab.view.previous, self._run
+        if old is None:
+            return card.hint if (card := DATASETS.get(new.graph)) else None
+        changed = [(old.settings, new.settings), (old.map_settings, new.map_settings)]
+        known = {} if shown.scoring else shown.scores
+        return change_sentence(self._cards, changed, shown.previous_scores, known)
+
     def _toolbar_state(self) -> Hashable:
-        """What the toolbar shows and a panel can change."""
+        """What a panel can change, and the toolbar or the sliders' previews show."""
         view = self._tab.view
-        return view.run, view.display.colour, bool(view.selection.regions)
+        return (
+            view.run,
+            view.display.colour,
+            view.display.weighted,
+            view.display.second_fit,
+            bool(view.selection.regions),
+        )
 
     def _poll(self) -> Hashable:
         tab, shown = self._tab, self._tab.tracker.update()
@@ -98,16 +138,18 @@ class RunView:
 
     def _draw(self) -> None:
         tab, shown = self._tab, self._tab.tracker.shown
-        scores = (shown.scores, shown.previous_scores, shown.start_scores)
-        st.html(score_cards(self._cards, *scores, shown.scoring))
+        scores, key = (
+            (shown.scores, shown.previous_scores, shown.control_scores),
+            self.results.draw.key,
+        )
+        markup("cards", score_cards(self._cards, *scores, shown.scoring), run=key)
         left, right = st.container(key="below-cards").columns([1.55, 1])
         with left:
             self._marks = self._panel.marks()
             scene = self._choices.scene(shown.layout, self._marks)
             further = tab.train_further if self._run.method.resumes else None
-            card = DATASETS.get(self._run.graph)
             notes = filter(None, (self._choices.problem, scene.filter_text, shown.note))
-            extras = {"hint": card and card.hint, "note": " · ".join(notes)}
+            extras = {"hint": self._hint(), "note": " · ".join(notes), "role": "map", "run": key}
             live_map(
                 tab,
                 self._loaded,

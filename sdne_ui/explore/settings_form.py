@@ -1,11 +1,10 @@
-"""The sidebar of a run: its method, and the sliders, formula and settings that this declares."""
+"""The sidebar of a run under its sliders: its switches, presets, method and other settings."""
 
 from functools import partial
 
 import streamlit as st
 
-from sdne_core.settings.base import ModelSettings
-from sdne_ui.components.controls import segments, setting_control
+from sdne_ui.components.controls import controlled, segments
 from sdne_ui.explore.method_choice import method_choice
 from sdne_ui.shell.graph_picker import run_controls
 from sdne_ui.state.tab import TabState
@@ -16,14 +15,12 @@ _LAST = ("random_state", "device")
 def settings_form(tab: TabState) -> None:
     settings = tab.view.run.settings
     method = settings.method
-    for slider in method.sliders:
-        name, spec = slider.setting, settings.specs()[slider.setting]
-        label = " · ".join(filter(None, [spec.label, slider.purpose]))
-        change = partial(tab.change_run, "settings", name)
-        with st.container(key=f"term-{slider.colour}-{name}"):
-            setting_control(spec, f"{method.name}-{name}", settings.latest(name), change, label)
-    if method.terms:
-        st.html(formula(settings))
+    for switch in method.switches:
+        spec, key = settings.specs()[switch.setting], f"switch-{switch.setting}"
+        values = {True: switch.on, False: spec.default}
+        turn = partial(_turn, tab, switch.setting, values)
+        shown = getattr(settings, switch.setting) == switch.on
+        controlled(st.toggle, switch.label, key, shown, turn, help=spec.help)
     if presets := settings.presets():
         segments(
             "Preset",
@@ -33,7 +30,6 @@ def settings_form(tab: TabState) -> None:
             lambda preset: tab.do(lambda view: view.with_settings(preset)),
             help="Links is for predicting missing links. Paper is the network as published.",
             width="stretch",
-            label_visibility="visible",
             required=False,
         )
     method_choice(tab)
@@ -44,13 +40,5 @@ def settings_form(tab: TabState) -> None:
             run_controls(tab, "settings", [*names, *filter(settings.specs().get, _LAST)])
 
 
-def formula(settings: ModelSettings) -> str:
-    """The loss as HTML, with each term in its colour and the sliders' values in their places."""
-    values = {name: settings.latest(name) for name in settings.specs()}
-    terms = (
-        f'<span class="{term.colour}">'
-        + (f"<b>{values[term.weight]:g}</b>·" if term.weight else "")
-        + f"{term.symbol.format(**values)}</span>"
-        for term in settings.method.terms
-    )
-    return f'<div class="formula">L = {" + ".join(terms)}</div>'
+def _turn(tab: TabState, name: str, values: dict[bool, object], on: bool) -> None:
+    tab.change_run("settings", name, values[on])

@@ -14,14 +14,16 @@ from sdne_ui.state.view import RunChoice
 class Control:
     group: str
     name: str
-    label: str
     stops: tuple[float, ...] = ()
     term: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
-    """`text`, `formula` and `question` are HTML."""
+    """`text`, `formula` and `question` are HTML.
+
+    A `panel` of learn/panels.py stands under the map, which keeps `map_share` of the height.
+    """
 
     title: str
     text: str
@@ -34,7 +36,8 @@ class Lesson:
     controls: tuple[Control, ...]
     scores: tuple[str, ...]
     links: bool = False
-    matrices: bool = False
+    panel: str = ""
+    map_share: float = 1
 
     @property
     def run(self) -> RunChoice:
@@ -64,7 +67,7 @@ LESSONS = (
         dataset="davis",
         settings=SDNESettings(alpha=0, beta=5, nu=1, epochs=80, init="random"),
         map_settings=_PCA,
-        controls=(Control("settings", "alpha", "α", (0, 0.1, 0.3, 1, 3, 10), "first"),),
+        controls=(Control("settings", "alpha", (0, 0.1, 0.3, 1, 3, 10), "first"),),
         scores=("accuracy", "decoder_map"),
         links=True,
     ),
@@ -80,10 +83,11 @@ LESSONS = (
         dataset="karate",
         settings=SDNESettings(alpha=0.1, beta=1, nu=1, dimension=4, epochs=80, init="random"),
         map_settings=_PCA,
-        controls=(Control("settings", "beta", "β", (1, 2, 3, 5, 10, 30), "second"),),
+        controls=(Control("settings", "beta", (1, 2, 3, 5, 10, 30), "second"),),
         scores=("decoder_map",),
         links=True,
-        matrices=True,
+        panel="matrices",
+        map_share=0.58,
     ),
     Lesson(
         title="α, from none to collapse",
@@ -97,7 +101,7 @@ LESSONS = (
         dataset="planted",
         generator=PlantedSettings(size=600, mixing=0.4),
         settings=SDNESettings(alpha=0, init="random", learning_rate=0.04),
-        controls=(Control("settings", "alpha", "α", (0, 0.3, 1, 3, 10, 30, 100, 300), "first"),),
+        controls=(Control("settings", "alpha", (0, 0.3, 1, 3, 10, 30, 100, 300), "first"),),
         scores=("decoder_map", "accuracy", "spread"),
     ),
     Lesson(
@@ -114,8 +118,8 @@ LESSONS = (
             nu=0, dimension=32, depth=1, epochs=36, init="random", learning_rate=0.04
         ),
         controls=(
-            Control("settings", "nu", "ν", (0, 2, 8, 30, 120, 500), "decay"),
-            Control("settings", "depth", "Layers", (1, 2, 3)),
+            Control("settings", "nu", (0, 2, 8, 30, 120, 500), "decay"),
+            Control("settings", "depth", (1, 2, 3)),
         ),
         scores=("decoder_map", "f1", "spread"),
     ),
@@ -132,8 +136,8 @@ LESSONS = (
         generator=PlantedSettings(size=600, mixing=0.87),
         settings=SDNESettings(dimension=2, init="random"),
         controls=(
-            Control("settings", "dimension", "Dimension", (2, 4, 8, 32, 128)),
-            Control("map_settings", "projection", "Projection"),
+            Control("settings", "dimension", (2, 4, 8, 32, 128)),
+            Control("map_settings", "projection"),
         ),
         scores=("kl", "decoder_map", "preservation"),
     ),
@@ -149,7 +153,7 @@ LESSONS = (
         "0.85. What can it now express?",
         dataset="planted-triples",
         settings=DHNESettings(similarity="linear"),
-        controls=(Control("settings", "similarity", "Score"),),
+        controls=(Control("settings", "similarity"),),
         scores=("hyperedge_auc",),
     ),
 )

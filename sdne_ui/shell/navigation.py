@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from sdne_core.figures.term_colours import term_style
 from sdne_ui.components import mount
 from sdne_ui.components.served import STATIC
-from sdne_ui.components.theme import TERM_COLOURS
 from sdne_ui.shell.session import COOKIE, current_tab, pool
 from sdne_ui.state.address import Address
 from sdne_ui.state.tab import TabState
@@ -42,8 +42,7 @@ def run_app(folder: Path) -> None:
     )
     page = st.navigation([*map(_page, PAGES), alias], position="top")
     st.logo(str(STATIC / "logo.svg"), size="medium")
-    colours = "".join(f"--{term}:{colour};" for term, colour in TERM_COLOURS.items())
-    st.html(f"<style>:root{{{colours}}}{mount.page_style()}</style>")
+    st.html(f"<style>{term_style()}{mount.page_style()}</style>")
     with st.container(key="unseen"):
         mount.page(
             cookie=f"{COOKIE}={current_tab().visitor.token}",
@@ -66,6 +65,7 @@ def open_page(
     arrived = st.session_state.get(_PAGE) != file or (context and context.is_history_navigation)
     # Another tab may have removed the graph.
     if arrived or not tab.visitor.has_graph(tab.view.run.graph):
+        tab.hold("preparing", {})
         tab.visit(address(tab), st.query_params.to_dict())
         st.session_state.update({_PAGE: file, _WRITTEN: tab.view, _DESTINATION: None})
     write_address()

@@ -80,10 +80,18 @@ class Display(Settings):
         "Show each term times its weight. Only unweighted terms compare between runs. The faint "
         "curves are the previous run's.",
     )
+    response: str = text()
+    second_fit: bool = setting(
+        False,
+        "Hidden links",
+        "Score hidden links too, which takes a second fit of this large graph.",
+    )
 
     def for_any_graph(self) -> "Display":
         """Without the choices that name a graph's columns."""
-        return replace(self, colour="", colour_as="auto", class_depth=None, size=Display.size)
+        return replace(
+            self, colour="", colour_as="auto", class_depth=None, size=Display.size, second_fit=False
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,10 +7,18 @@ from typing import Any
 
 from sdne_core.evaluation.scores import SCORES
 from sdne_core.jobs.job import Job, Lane
-from sdne_core.jobs.requests import Draw, HiddenLinkScores, Loaded, QuickScores, Request, Train
+from sdne_core.jobs.requests import (
+    Draw,
+    HiddenLinkScores,
+    Loaded,
+    QuickScores,
+    Request,
+    ScoreEpochs,
+    Train,
+)
 from sdne_core.models.steps import Step
 from sdne_core.projection.layout import Layout
-from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.base import ModelSettings, NetworkSettings
 from sdne_core.settings.cost import Cost, map_cost
 
 Jobs = Mapping[Request, Job]
@@ -55,6 +63,14 @@ class Results:
     def scoring(self) -> QuickScores:
         return QuickScores(self.train)
 
+    @cached_property
+    def learning(self) -> list[Request]:
+        """The request for the scores along the epochs, where a replay can find them."""
+        settings = self.train.settings
+        if isinstance(settings, NetworkSettings) and settings.method.decodes and self.train.replays:
+            return [ScoreEpochs(self.train.load, settings)]
+        return []
+
     def with_settings(self, settings: ModelSettings) -> "Results":
         return replace(self, draw=replace(self.draw, train=replace(self.train, settings=settings)))
 
@@ -68,10 +84,16 @@ class Results:
             **dict.fromkeys(self.hidden, second_fit),
         }
 
-    def extras(self, lane: Lane = Lane.EXTRA) -> dict[Request, Lane | None]:
+    def extras(self) -> dict[Request, Lane | None]:
         """For a run that is only compared with. Its long jobs are used if done, and not started."""
         short = (Lane.LIVE, Lane.QUICK)
-        return {request: lane if own in short else None for request, own in self.lanes().items()}
+        return {
+            request: Lane.EXTRA if own in short else None for request, own in self.lanes().items()
+        }
+
+    def control_extras(self) -> dict[Request, Lane | None]:
+        """For an untrained network, which is scored and never drawn."""
+        return {request: lane for request, lane in self.extras().items() if request != self.draw}
 
     def layout(self, jobs: Jobs) -> Layout | None:
         return result(jobs, self.draw)

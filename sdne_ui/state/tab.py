@@ -22,6 +22,7 @@ class TabState:
     """`problems` say what in the address or a control could not be used, until the next change.
 
     Playback is not part of the view: it is the tracker's, and `keep_training` is this tab's own.
+    `hidden` says that the browser is showing another tab.
     """
 
     view: View
@@ -30,7 +31,7 @@ class TabState:
     def __init__(self, visitor: Visitor, hold: Hold) -> None:
         self.visitor, self.hold, self.tracker = visitor, hold, RunTracker(hold)
         self.problems: list[str] = []
-        self.keep_training = False
+        self.keep_training = self.hidden = False
 
     def usual_address(self, kind: GraphKind = "graph") -> Address:
         """It opens on the file that the server was started with, or else on a dataset."""
@@ -51,17 +52,14 @@ class TabState:
         return self.visitor.request(self.view.run)
 
     def results(self, run: RunChoice, loaded: Loaded) -> Results:
-        return Results(self.visitor.request(run), loaded)
+        return Results(self.visitor.request(run), loaded, self.view.display.second_fit)
 
-    def tracked(self, loaded: Loaded) -> tuple[Results, Results | None, Results | None]:
-        """The run on show, the previous one, and the first as it is before any training."""
+    def follow(self, loaded: Loaded, controls: bool = True, speed: float = 0) -> Snapshot:
         view, run = self.view, self.results(self.view.run, loaded)
-        start = view.run.settings.before_training()
         previous = self.results(view.previous, loaded) if view.previous else None
-        return run, previous, run.with_settings(start) if start else None
-
-    def follow(self, loaded: Loaded) -> Snapshot:
-        return self.tracker.follow(*self.tracked(loaded))
+        untrained = view.run.settings.controls().items() if controls else ()
+        named = {name: run.with_settings(settings) for name, settings in untrained}
+        return self.tracker.follow(run, previous, named, speed)
 
     def do(self, action: Callable[[View], View]) -> None:
         self.problems = []

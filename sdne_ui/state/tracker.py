@@ -40,8 +40,9 @@ class Snapshot:
     scores: dict[str, float]
     previous_steps: list[Step]
     previous_scores: dict[str, float]
-    start_scores: dict[str, float] | None
+    control_scores: dict[str, dict[str, float]]
     stop_reason: str | None
+    trained: bool
     at_end: bool
     last_index: int
     status: str
@@ -67,16 +68,20 @@ class RunTracker:
         self._jobs: Jobs = {}
 
     def follow(
-        self, run: Results, previous: Results | None, start: Results | None, speed: float = 0
+        self,
+        run: Results,
+        previous: Results | None,
+        controls: Mapping[str, Results],
+        speed: float = 0,
     ) -> Snapshot:
-        """Turn to this run, if it is another one. `start` is the same run before any training.
+        """Turn to this run, if it is another one. `controls` are its network with no training.
 
         A page's own `speed` takes the place of the chosen one.
         """
         self._usual_speed = speed or self.speed
         if self._run is None or run.train != self._run.train:
             self._turn_to(run)
-        self._run, self._previous, self._start = run, previous, start
+        self._run, self._previous, self._controls = run, previous, controls
         return self.update()
 
     def update(self) -> Snapshot:
@@ -139,9 +144,10 @@ class RunTracker:
     def _wanted(self, run: Results) -> dict[Request, Lane | None]:
         """What is finished takes no worker, so it is kept even while nothing is started."""
         playback, drawn = self.playback, run.layout(self._jobs) is not None
-        wanted: dict[Request, Lane | None] = {}
-        for other in filter(None, (self._previous, self._start)):
-            wanted |= other.extras() if drawn else dict.fromkeys(other.extras())
+        extras = self._previous.extras() if self._previous else {}
+        for control in self._controls.values():
+            extras |= control.control_extras()
+        wanted = extras if drawn else dict.fromkeys(extras)
         lanes = run.lanes()
         if not (playback.playing and (self._at_end or not playback.speed)):
             more = playback.needs_more(len(self._moments))
@@ -173,8 +179,9 @@ class RunTracker:
             scores=(steps[-1].measures if steps else {}) | (run.scores(jobs) if at_end else {}),
             previous_steps=previous.steps(jobs) if previous else [],
             previous_scores=previous.scores(jobs) if previous and at_end else {},
-            start_scores=self._start.scores(jobs) if self._start else None,
+            control_scores={name: each.scores(jobs) for name, each in self._controls.items()},
             stop_reason=result(jobs, run.train).stop_reason if at_end else None,
+            trained=self._trained,
             at_end=at_end,
             last_index=len(self._moments) - 1 + (0 if self._trained else last.epochs - last.epoch),
             status=status,

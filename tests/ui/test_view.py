@@ -63,7 +63,7 @@ def some_action(tab, dice):
 def screen(tab):
     tab.tracker.command({"do": "play"})
     shown = tab.settled()
-    figures = (shown.scores, shown.previous_scores, shown.start_scores, shown.stop_reason)
+    figures = (shown.scores, shown.previous_scores, shown.control_scores, shown.stop_reason)
     curves = [[step.losses for step in steps] for steps in (shown.steps, shown.previous_steps)]
     return tab.view, shown.coords.tolist(), figures, curves, shown.note
 

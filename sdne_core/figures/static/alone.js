@@ -5,7 +5,7 @@ import { NodeMap } from "./map.js";
 const MOST_MATCHES = 8;
 
 // `files` gives the address of each file that `data` names.
-export function showAlone(parent, title, { data, files }) {
+export function show(parent, title, { data, files }) {
   const header = element("header", "", parent);
   element("span", "", header, title);
   const search = element("div", "map-search", header);

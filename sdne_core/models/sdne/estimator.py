@@ -14,10 +14,12 @@ from sdne_core.graph import Graph, as_graph
 from sdne_core.models import base
 from sdne_core.models.dense import spread
 from sdne_core.models.network import Network
+from sdne_core.models.node_pass import NodePass
 from sdne_core.models.optimiser import Optimiser
 from sdne_core.models.sdne import dbn, initialisation, learning_rates
 from sdne_core.models.sdne.autoencoder import Autoencoder
 from sdne_core.models.sdne.divergence import stop_reason
+from sdne_core.models.sdne.node_losses import node_losses
 from sdne_core.models.sdne.objective import FirstOrder, SecondOrder, for_all_rows
 from sdne_core.models.sdne.rows import Rows
 from sdne_core.models.sparse import SparseMatrix
@@ -90,6 +92,18 @@ class SDNE(Network[SDNESettings], base.Decoding):
         hidden, weights, biases, chosen = self._output_layer(rows)
         scores = torch.addmm(biases, hidden[chosen], weights.T).add_(biases[chosen, None])
         return scores.addmm_(weights[chosen], hidden.T).cpu().numpy()
+
+    def follow(self, row: int) -> NodePass:
+        """One node's way through the network, at the latest step."""
+        true, output = self.target_[row].toarray()[0], self.reconstruct([row])[0]
+        layers = [layer[row].cpu().numpy().copy() for layer in self._layer_outputs()]
+        own = torch.cat([self._network.matrices[end][row] for end in (0, -1)]).cpu().numpy()
+        beta = self._settings.stage_leading_to(self.epoch_).beta
+        losses = node_losses(row, true, output, beta, self._rows.links, self.embedding_, own)
+        shares = {
+            name: loss / (self.history_[-1].losses[name] or 1) for name, loss in losses.items()
+        }
+        return NodePass.of(row, layers, self._network.depth - 1, true, output, shares)
 
     def transform(self, links: sp.spmatrix | np.ndarray) -> np.ndarray:
         """Embed k new nodes by one encoder pass, from their (k, n) links to the graph's nodes."""

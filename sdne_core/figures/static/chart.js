@@ -6,6 +6,7 @@ const GRID = "rgba(138, 143, 156, 0.2)";
 let library;
 
 function plotly(address) {
+  if (!address) return (library = Promise.resolve(window.Plotly)); // The page has it already.
   library ??= new Promise((resolve) => {
     const script = element("script", "", document.head);
     script.onload = () => resolve(window.Plotly);
@@ -56,7 +57,7 @@ export class Chart {
     await Plotly.react(this.root, figure.data, layout, CONFIG);
     if (!first) return;
     this.root.on("plotly_click", ({ points: [point] }) => {
-      if (point.customdata !== undefined) this.emit({ point: point.customdata });
+      if (point.customdata !== undefined) this.emit?.({ point: point.customdata });
     });
   }
 }

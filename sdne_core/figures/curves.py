@@ -1,14 +1,14 @@
 """Loss curves."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 from sdne_core.evaluation.scores import SCORES
+from sdne_core.figures.term_colours import LOSS_COLOURS, NEUTRAL
 from sdne_core.models.steps import TRAINING, Step
 from sdne_core.settings.methods import METHODS
 from sdne_core.settings.sdne import Stage
-from sdne_ui.components.theme import LOSS_COLOURS, NEUTRAL
 
 Figure = dict[str, Any]
 _TOTAL = "Total"
@@ -18,6 +18,10 @@ _FACTORS = {
     for term in method.terms
     if term.weight
 }
+_LEARNING = {
+    "hidden_link_map": (SCORES["hidden_link_map"].title, "#CC5FA8"),
+    "decoder_map": (SCORES["decoder_map"].title, NEUTRAL),
+}
 _GAP = 0.075
 
 
@@ -26,17 +30,27 @@ def loss_curves(
     previous: Sequence[Step] = (),
     weighted: bool = False,
     changes: Sequence[Stage] = (),
+    learning: Mapping[str, Mapping[int, float]] | None = None,
+    terms: bool = True,
 ) -> Figure:
     """Unweighted terms get a panel each. Weighted ones share one, to show which dominates.
 
-    Steps before training count backwards from epoch 0.
+    `learning` has scores by epoch, which stand on top in place of the total. Without `terms` they
+    stand alone. Steps before training count backwards from epoch 0.
     """
     now, before = _series(steps, weighted), _series(previous, weighted)
     names = list(now if any(step.phase == TRAINING for step in steps) else before | now)
     shared = [name for name in names if weighted and (name in LOSS_COLOURS or name == _TOTAL)]
     panels = [shared] * bool(shared) + [[name] for name in names if name not in shared]
+    if learning is not None:
+        reached = max((step.epoch for step in steps if step.phase == TRAINING), default=-1)
+        for key, curve in learning.items():
+            epochs = [epoch for epoch in curve if epoch <= reached]
+            now[_LEARNING[key][0]] = (epochs, [round(curve[epoch], 4) for epoch in epochs])
+        kept = [panel for panel in panels if terms and panel != [_TOTAL]]
+        panels = [[_LEARNING[key][0] for key in learning], *kept]
     layout = _frame(steps, previous, changes)
-    sizes = [2.5 if len(panel) > 1 else 1 for panel in panels]
+    sizes = [(2.5 if panel is shared else 1.5) if len(panel) > 1 else 1 for panel in panels]
     top, traces = 1.0, []
     for number, (panel, size) in enumerate(zip(panels, sizes, strict=True), 1):
         height = size / sum(sizes) * (1 + _GAP)
@@ -44,13 +58,15 @@ def loss_curves(
         layout[f"yaxis{axis[1:]}"] = {
             "domain": [max(0, top - height + _GAP), top],
             "rangemode": "tozero" if panel[0] in (*LOSS_COLOURS, _TOTAL) else "normal",
-            "tickformat": ".3~s" if max(now.get(panel[0], ((), [1e3]))[1]) >= 10 else ".3~f",
+            "tickformat": ".3~s"
+            if max(now.get(panel[0], ((), [1e3]))[1], default=0) >= 10
+            else ".3~f",
             "nticks": 4,
             "fixedrange": True,
         }
         titles = []
         for name in panel:
-            colour = LOSS_COLOURS.get(name, NEUTRAL)
+            colour = (LOSS_COLOURS | dict(_LEARNING.values())).get(name, NEUTRAL)
             label = _FACTORS.get(name, "") + name if weighted else name
             for series, opacity in ((before, 0.28), (now, 1)):
                 x, y = series.get(name, ([], []))
@@ -58,13 +74,15 @@ def loss_curves(
                 mode = "lines" if len(x) > 1 else "markers"
                 style = {"line": {"color": colour, "width": 2.2}, "opacity": opacity, "mode": mode}
                 traces.append({"x": x, "y": y, "name": title, "yaxis": axis, **style})
-            value = f" {_short(y[-1])}" if y and len(panel) == 1 else ""
+            value = f" {_short(y[-1])}" if y and panel is not shared else ""
             titles.append(f'<span style="color:{colour}"><b>{label}</b></span>{value}')
         corner = {"xref": "paper", "yref": "paper", "x": 0, "y": top, "yanchor": "bottom"}
         layout["annotations"].append({"text": "   ".join(titles), "showarrow": False, **corner})
         top -= height
     layout["xaxis"]["anchor"] = axis if panels else "y"
     layout["xaxis"]["visible"] = bool(panels)
+    if learning is not None and panels[0]:
+        layout["yaxis"]["range"] = [0, 1.03]
     return {"data": traces, "layout": {"yaxis": {"visible": False}} | layout}
 
 

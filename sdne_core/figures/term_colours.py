@@ -7,3 +7,9 @@ TERM_COLOURS = {"second": SECOND, "first": FIRST, "decay": DECAY}
 LOSS_COLOURS = {
     term.name: TERM_COLOURS[term.colour] for method in METHODS.values() for term in method.terms
 }
+
+
+def term_style() -> str:
+    """The colours as CSS variables."""
+    colours = TERM_COLOURS | {"neutral": NEUTRAL}
+    return f":root{{{''.join(f'--{term}:{colour};' for term, colour in colours.items())}}}"
