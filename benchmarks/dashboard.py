@@ -15,7 +15,8 @@ from benchmarks.tables import at_least, at_most, markdown, timed
 # Watches every screen refresh from a key press until the new run's map and scores are complete.
 _WATCH = """() => {
   const seen = (window.seen = {});
-  const curve = () => JSON.stringify(document.querySelector(".chart").data?.[1]?.y ?? []);
+  const curve = () => JSON.stringify(
+    document.querySelector(".chart").data?.find(({ name }) => name === "L2nd")?.y ?? []);
   const frames = () => Number(document.querySelector(".node-map").dataset.frames);
   const kl = () => document.querySelector("[data-score=kl] .score-value").textContent;
   const before = { curve: curve(), frames: frames(), kl: kl() };

@@ -31,8 +31,10 @@ def visitors(browser):
     """Makes visitors. None may meet an exception, or send a request beyond the server."""
     made, faults = [], []
 
-    def new(server):
+    def new(server, in_front=False):
         made.append(visit := Visit(browser, server))
+        if not in_front:  # Nothing is prepared for a hidden tab, which spares the cores.
+            visit.page.add_init_script("Object.defineProperty(document, 'hidden', {value: true})")
         own = (server.url, "data:", "blob:")
         visit.page.on("pageerror", lambda error: faults.append(error))
         visit.page.on(

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from sdne_core import SDNE, load_dataset, project
 
 MAP = "document.querySelector('.node-map').map"
-CURVES = "document.querySelector('.chart').data"
+CURVES = "document.querySelector('.chart').data?.filter(({ name }) => name.startsWith('L2nd'))"
 
 
 def kl_of(dataset="airports", **settings):
@@ -24,7 +24,9 @@ def test_a_slider_changes_curves_map_and_kl_and_the_view_survives(visit):
     assert kl == kl_of()
     for selector in (".scores", ".node-map", ".chart", ".transport", ".formula"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
-    expect(page.locator("[data-score=kl] .score-start")).to_have_text(re.compile(r"start: 0\.\d+"))
+    expect(page.locator("[data-score=f1] .score-start")).to_have_text(
+        re.compile(r"random 0\.\d+ · start 0\.\d+")
+    )
     page.mouse.move(*visit.point(0))
     expect(page.locator(".map-tip")).to_contain_text(
         re.compile(r"continent: \w+.*Degree: \d+", re.S)
@@ -130,6 +132,7 @@ def test_the_graph_panel_a_new_node_and_every_colouring(visit):
     page = visit.open("?dataset=karate&perplexity=50").page
     visit.finished()
     expect(page.get_by_text("Perplexity was lowered from 50 to 11")).to_be_visible()
+    visit.segment("Network").click()
     visit.segment("Graph").click()
     expect(page.locator(".chart")).to_contain_text("Reconstructed")
     page.mouse.click(*visit.point(33, map_number=1))

@@ -2,7 +2,7 @@
 //
 // `update(data)` takes `sliders`, as ../sliders.py makes them. `onPoint(name, stop)` is called as
 // soon as the handle reaches a stop, and says whether that stop could be shown at once. `emit` is
-// called with {name, stop} when the handle is let go, or rests on a stop that could not.
+// called with {moves: {name: stop}} when the handle is let go, or rests on a stop that could not.
 import { element } from "./dom.js";
 
 const REST_MS = 150;
@@ -18,6 +18,7 @@ export class Sliders {
 
   constructor(parent) {
     this.root = element("div", "sliders", parent);
+    this.root.sliders = this;
     this.rows = [];
   }
 
@@ -73,7 +74,8 @@ class Row {
     this.stopTimers();
     // Every pending move is sent, since a page may only hear the last of several quick events.
     const moved = this.sliders.rows.filter(({ wanted }) => wanted !== null);
-    this.sliders.emit({ moves: Object.fromEntries(moved.map(({ name, wanted }) => [name, wanted])) });
+    const moves = Object.fromEntries(moved.map(({ name, wanted }) => [name, wanted]));
+    this.sliders.emit({ moves, hidden: document.hidden });
     this.waiting = setTimeout(() => this.giveUp(), ANSWER_MS);
   }
 
