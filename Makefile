@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+TOO_OLD := This needs Python 3.11 or newer. Name one, as in: make run PYTHON=python3.12
 
 .PHONY: run test lint bench
 
@@ -19,10 +20,13 @@ lint: .venv/.installed-dev
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(ONLY)
 
+# If a first install fails, its .venv goes too, or the next try would be stuck with its Python.
 .venv/.installed: pyproject.toml requirements.txt constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install -r requirements.txt
-	touch $@
+	@test -e .venv || { \
+	  trap 'test -e $@ || rm -rf .venv' EXIT; trap 'exit 1' HUP INT TERM; \
+	  $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "$(TOO_OLD)")' && \
+	  $(PYTHON) -m venv .venv; \
+	} && $(BIN)/pip install -r requirements.txt && touch $@
 
 .venv/.installed-dev: .venv/.installed
 	$(BIN)/pip install -c constraints.txt -e ".[dev]"

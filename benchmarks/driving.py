@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import psutil
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
@@ -39,6 +39,17 @@ _STREAMLIT = (
 _FINISHED = ".transport[data-finished=true]"
 
 
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 class Server:
     """The dashboard on a free port of this machine. `command` ends with its option for the port."""
 
@@ -48,9 +59,7 @@ class Server:
         folder: Path = ROOT,
         environment: Mapping[str, str] = os.environ,
     ) -> None:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://localhost:{self.port}/"
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self.started = time.perf_counter()
@@ -62,9 +71,7 @@ class Server:
             stderr=subprocess.STDOUT,
             start_new_session=True,
         )
-        while True:
-            with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
-                break
+        while not is_listening(self.port):
             if self.process.poll() is not None:
                 raise RuntimeError(self.log)
             time.sleep(0.02)
@@ -90,6 +97,12 @@ class Server:
         with suppress(psutil.NoSuchProcess):
             return [self.process, *self.process.children(recursive=True)]
         return []
+
+    @property
+    def addresses(self) -> list[str]:
+        """Those that the server and its workers listen on."""
+        links = [link for member in self.family for link in member.net_connections()]
+        return [link.laddr.ip for link in links if link.status == "LISTEN"]
 
     def busy_cores(self, seconds: float = 0.5) -> float:
         def used() -> float:
@@ -122,9 +135,12 @@ def chromium() -> Iterator[Browser]:
 class Visit:
     """One visitor's tab."""
 
-    def __init__(self, browser: Browser, server: Server, patience: float = 120) -> None:
+    def __init__(
+        self, browser: Browser, server: Server, patience: float = 120, **options: Any
+    ) -> None:
         self.server = server
-        self.page: Page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+        context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
+        self.page: Page = context.new_page()
         self.page.set_default_timeout(patience * 1000)
 
     def open(self, path: str = "") -> Self:

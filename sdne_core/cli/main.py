@@ -3,6 +3,7 @@
 Nothing heavy is imported until a command runs, so that --help is instant.
 """
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -88,8 +89,19 @@ def sdne() -> None:
 @click.option(
     "--serve-as",
     metavar="HOST",
-    help="Serve a class under this host name or address. There is no login.",
+    help="Serve a trusted room under this host name or address. There is no login.",
 )
+@click.option(
+    "--behind-proxy",
+    metavar="URL",
+    help="The address at which a proxy offers the dashboard, such as https://example.org/sdne.",
+)
+@click.option(
+    "--listen",
+    metavar="ADDRESS",
+    help="The IP address to listen on. [default: 127.0.0.1, or all with --serve-as]",
+)
+@click.option("--workers", type=click.IntRange(1), help="[default: one per core, from 3 to 6]")
 def open_dashboard(**options: Any) -> None:
     """Open the dashboard (the default)."""
     from sdne_core.cli.dashboard import launch
@@ -194,6 +206,10 @@ def sweep(**options: Any) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     os.environ.update(HUGE_PAGES | dict(os.environ))
+    for stream in (sys.stdout, sys.stderr):
+        # Redirected on Windows, they would take a code page that has no β.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in (*sdne.commands, "-h", "--help", "--version"):
         arguments = ["open", *arguments]

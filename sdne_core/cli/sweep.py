@@ -45,4 +45,9 @@ def run_sweep(
     print_table(table[[name for name in shown if name in table]])
     if task and (best := best_by_validation(table, SWEPT)):
         print(f"{SCORES[VALIDATION_TASKS[task]].title}. {verdict(best, {k: k for k in axes})}")
+    if sweep.table_is_locked:
+        raise InputError(
+            f"All runs are kept, but {out / RESULTS} is open in another program and lacks the "
+            "latest. Close it, and repeat this command to write it."
+        )
     say(f"Wrote {out / RESULTS}.")

@@ -3,15 +3,19 @@
 import csv
 import hashlib
 import os
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from sdne_core.errors import InputError
+from sdne_core.folders import cache_folder
 
 Progress = Callable[[int, int], object]
 CHUNK_BYTES = 2**16
+_TIMEOUT_SECONDS = 15
+_PAUSES_BEFORE_RETRIES = (0.5, 2)
 DATA = Path(__file__).with_name("data")
 
 
@@ -34,7 +38,7 @@ class RemoteFile:
 @cache
 def remote_files(dataset: str) -> tuple[RemoteFile, ...]:
     """The files that data/downloads.csv lists for a dataset."""
-    rows = csv.DictReader((DATA / "downloads.csv").read_text().splitlines())
+    rows = csv.DictReader((DATA / "downloads.csv").read_text("utf-8").splitlines())
     return tuple(
         RemoteFile(row["name"], int(row["size"]), row["url"], row["sha256"])
         for row in rows
@@ -42,16 +46,10 @@ def remote_files(dataset: str) -> tuple[RemoteFile, ...]:
     )
 
 
-def cache_folder() -> Path:
-    import pooch
-
-    return pooch.os_cache("sdne-explorer")
-
-
 def data_folder() -> Path:
     """Where downloads are kept: SDNE_DATA_DIR, or else the user's cache folder."""
     chosen = os.environ.get("SDNE_DATA_DIR")
-    return Path(chosen).expanduser().absolute() if chosen else cache_folder()
+    return Path(chosen).expanduser().absolute() if chosen else cache_folder(for_writing=False)
 
 
 def checked_paths(files: Sequence[RemoteFile], progress: Progress | None = None) -> list[Path]:
@@ -94,24 +92,45 @@ def _is_present(file: RemoteFile) -> bool:
 
 def _retrieve(file: RemoteFile, meter: "_Meter") -> None:
     import pooch
+    from requests import RequestException
 
     pooch.get_logger().setLevel("WARNING")
-    downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=CHUNK_BYTES)
-    pooch.retrieve(file.url, file.sha256, file.name, file.path.parent, downloader=downloader)
+    get = pooch.HTTPDownloader(progressbar=meter, chunk_size=CHUNK_BYTES, timeout=_TIMEOUT_SECONDS)
+    for pause in (*_PAUSES_BEFORE_RETRIES, None):
+        meter.rewind()
+        try:
+            pooch.retrieve(file.url, file.sha256, file.name, file.path.parent, downloader=get)
+            break
+        except RequestException as error:
+            status = getattr(error.response, "status_code", None)
+            if pause is None or (status and status < 500 and status not in (408, 429)):
+                raise
+            time.sleep(pause)
     # pooch leaves a file to its owner alone, but a class may share one folder.
     file.path.chmod(0o644)
 
 
 def _cause(error: Exception) -> str:
-    from requests import RequestException
+    from requests import exceptions as http
+    from urllib3.exceptions import NameResolutionError, ReadTimeoutError
 
-    if isinstance(error, RequestException):
-        if error.response is None:
-            return "the connection failed"
-        return f"the server answered {error.response.status_code}"
-    if isinstance(error, OSError):
+    if not isinstance(error, OSError):
+        return "what arrived has the wrong checksum, perhaps because it is a network's login page"
+    if not isinstance(error, http.RequestException):
         return f"the folder cannot be written to ({error.strerror or 'Permission denied'})"
-    return "what arrived has the wrong checksum"
+    status, inner = getattr(error.response, "status_code", None), next(iter(error.args), None)
+    if isinstance(error, http.ProxyError) or status == 407:
+        return "the proxy cannot be reached or refuses (HTTPS_PROXY names it, with any login)"
+    if isinstance(error, http.SSLError) and "CERTIFICATE" in str(error):
+        return (
+            "the server's certificate is not trusted (if your network inspects HTTPS, set "
+            "REQUESTS_CA_BUNDLE to the file of its certificate)"
+        )
+    if isinstance(error, http.Timeout) or isinstance(inner, ReadTimeoutError):
+        return f"it timed out, after {_TIMEOUT_SECONDS:g} s of silence from the server"
+    if isinstance(getattr(inner, "reason", None), NameResolutionError):
+        return "the server's name was not found, so this machine may be offline"
+    return f"the server answered {status}" if status else "the connection failed"
 
 
 class _Meter:
@@ -119,14 +138,19 @@ class _Meter:
 
     def __init__(self, size: int, progress: Progress | None) -> None:
         self._size, self._progress = size, progress
-        self._done = self._file_end = 0
+        self._done = self._position = self._file_start = self._file_end = 0
 
     def begin(self, file_size: int) -> None:
-        self._file_end += file_size
+        self._file_start, self._file_end = self._file_end, self._file_end + file_size
+
+    def rewind(self) -> None:
+        """For each attempt at a file. The count stands still until an attempt passes it."""
+        self._position = self._file_start
         self.advance(0)
 
     def advance(self, count: int) -> None:
-        self._done = min(self._done + count, self._file_end)
+        self._position = min(self._position + count, self._file_end)
+        self._done = max(self._done, self._position)
         if self._progress:
             self._progress(self._done, self._size)
 

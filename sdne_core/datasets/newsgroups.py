@@ -17,8 +17,9 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.neighbors import kneighbors_graph
 
 from sdne_core.datasets.catalogue import TERM_COUNTS
-from sdne_core.datasets.download import cache_folder, data_folder
+from sdne_core.datasets.download import data_folder
 from sdne_core.errors import InputError
+from sdne_core.folders import cache_folder
 from sdne_core.graph import Graph, as_graph
 from sdne_core.io.atomic import replacing
 

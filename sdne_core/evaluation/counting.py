@@ -1,12 +1,13 @@
 """Ranks without sorting: count how many scores reach each true link's score."""
 
 import numpy as np
-from numba import njit
+
+from sdne_core.numerics.compiled import kernel
 
 _CHUNK = 512
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def tally(scores: np.ndarray, levels: np.ndarray, reached: np.ndarray, tied: np.ndarray) -> None:
     """Add each score to `reached` at the last of the ascending `levels` that it reaches.
 
@@ -33,7 +34,7 @@ def tally(scores: np.ndarray, levels: np.ndarray, reached: np.ndarray, tied: np.
             tied[places[i]] += levels[places[i]] == kept[i]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def tally_rows(
     block: np.ndarray, offsets: np.ndarray, levels: np.ndarray, reached: np.ndarray
 ) -> None:

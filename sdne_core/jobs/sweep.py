@@ -51,7 +51,7 @@ class Sweep:
             "map": map_settings and map_settings.text(),
             "settings": _fixed(cells[0]),
         }
-        self._cells = cells
+        self._cells, self.table_is_locked = cells, False
         self._resume()
 
     def run(self, scheduler: str | None = None) -> Finished:
@@ -76,7 +76,7 @@ class Sweep:
             return
         for cell, outcome in self._on_cluster(scheduler) if scheduler else self._locally():
             self._outcomes[cell] = outcome
-            with (self._folder / _JOURNAL).open("a") as journal:
+            with (self._folder / _JOURNAL).open("a", encoding="utf-8") as journal:
                 journal.write(_entry(cell, outcome))
             self._write_table()
             yield cell, outcome
@@ -86,14 +86,21 @@ class Sweep:
         return pd.DataFrame(rows)
 
     def _write_table(self) -> None:
-        if not (table := self.table()).empty:
-            with replacing(self._folder / RESULTS) as file:
-                write_table(table, file)
+        """Windows refuses while a spreadsheet has it open. The journal holds every run anyway."""
+        self.table_is_locked = False
+        try:
+            if not (table := self.table()).empty:
+                with replacing(self._folder / RESULTS) as file:
+                    write_table(table, file)
+        except InputError as error:
+            if not isinstance(error.__cause__, PermissionError):
+                raise
+            self.table_is_locked = True
 
     def _resume(self) -> None:
         self._outcomes: dict[SDNESettings, Outcome | None] = dict.fromkeys(self._cells)
         journal = self._folder / _JOURNAL
-        lines = journal.read_text(errors="replace").splitlines() if journal.exists() else []
+        lines = journal.read_text("utf-8", "replace").splitlines() if journal.exists() else []
         lines[:1] = map(_with_every_setting, lines[:1])
         taken = lines or (self._folder / RESULTS).exists()
         if taken and lines[:1] != [json.dumps(self._identity)]:

@@ -1,5 +1,6 @@
 """The command and the Python lines that give a run again."""
 
+import os
 import re
 import shlex
 from collections.abc import Callable, Iterable
@@ -46,7 +47,15 @@ def command(
     words += ["--hold-out"] if source.hold_out else []
     for group in (source.reading, settings, map_settings.relevant()):
         words += options(group, (name for name in group.changed_text() if name != "vectors"))
-    return shlex.join(words)
+    return " ".join(map(quoted, words))
+
+
+def quoted(word: str) -> str:
+    """As sh, cmd and PowerShell all read it, where they agree, and else for this machine."""
+    if re.fullmatch(r"[\w+=:,./-]+", word):
+        return word
+    special_to_sh = re.search(r'["$`!]|\\(\\|\n|$)', word)
+    return shlex.quote(word) if special_to_sh and os.name != "nt" else f'"{word}"'
 
 
 def options(settings: Settings, names: Iterable[str]) -> list[str]:

@@ -8,14 +8,13 @@ from math import ceil, log2
 
 import numpy as np
 import scipy.sparse as sp
-from numba import njit
 
+from sdne_core.numerics.compiled import fast_kernel
 from sdne_core.numerics.threads import in_slices
 
 _LEAF_SIZE = 32
 _LANES = 64
 _STRETCHED = 3
-_kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 
 class Tree:
@@ -72,7 +71,7 @@ def attraction(coords: np.ndarray, joint: sp.csr_matrix) -> np.ndarray:
     return forces
 
 
-@_kernel
+@fast_kernel
 def _attract(
     start: int,
     stop: int,
@@ -98,7 +97,7 @@ def _attract(
 _MASS, _X, _Y, _WIDTH, _LEFT, _RIGHT, _BOTTOM, _TOP = range(8)
 
 
-@_kernel
+@fast_kernel
 def _summarise(points: np.ndarray, masses: np.ndarray, cells: np.ndarray) -> None:
     leaves = len(points)
     for cell in range(2 * leaves - 1, 0, -1):
@@ -123,7 +122,7 @@ def _summarise(points: np.ndarray, masses: np.ndarray, cells: np.ndarray) -> Non
         row[_WIDTH] = max(right - left, top - bottom)
 
 
-@_kernel
+@fast_kernel
 def _repel(
     start: int,
     stop: int,

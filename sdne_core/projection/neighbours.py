@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from sdne_core.numerics.compiled import kernel
 from sdne_core.numerics.threads import in_slices, single_blas_thread
 
 EXACT_UP_TO = 60_000
@@ -90,7 +90,7 @@ def _cells(points: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
     return centres, cells
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _keep_nearest(
     distances: np.ndarray,
     rows: np.ndarray,

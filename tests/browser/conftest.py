@@ -31,8 +31,8 @@ def visitors(browser):
     """Makes visitors. None may meet an exception, or send a request beyond the server."""
     made, faults = [], []
 
-    def new(server, in_front=False):
-        made.append(visit := Visit(browser, server))
+    def new(server, in_front=False, **options):
+        made.append(visit := Visit(browser, server, **options))
         if not in_front:  # Nothing is prepared for a hidden tab, which spares the cores.
             visit.page.add_init_script("Object.defineProperty(document, 'hidden', {value: true})")
         own = (server.url, "data:", "blob:")

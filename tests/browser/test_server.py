@@ -41,13 +41,7 @@ def test_every_page_works_as_the_first_request(visitors, name, landmark):
 
 def test_it_listens_on_loopback_only_and_never_loads_torch(visit, server):
     visit.open("?dataset=karate").finished()
-    listening = [
-        link
-        for member in server.family
-        for link in member.net_connections()
-        if link.status == "LISTEN"
-    ]
-    assert [link.laddr.ip for link in listening] == ["127.0.0.1"]
+    assert server.addresses == ["127.0.0.1"]
     assert not [part.path for part in server.process.memory_maps() if "libtorch" in part.path]
 
 

@@ -1,4 +1,7 @@
 import io
+import shutil
+import socket
+import subprocess
 import tarfile
 
 import numpy as np
@@ -8,6 +11,7 @@ from sdne_core import InputError
 from sdne_core.datasets import DATASETS, data_folder, fetch, load_dataset
 from sdne_core.datasets.catalogue import TERM_COUNTS
 from sdne_core.datasets.newsgroups import GROUPS
+from tests.downloads import file_server
 
 EDGES = "".join(f"{i} {i + 1}\n" for i in range(20_000)).encode()
 LABELS = "".join(f"{i} {i % 3}\n" for i in range(20_001)).encode()
@@ -60,10 +64,62 @@ def test_a_failed_download_keeps_the_other_file_and_says_what_to_do(server, file
 
 
 def test_a_broken_connection_leaves_nothing_and_names_every_missing_file(server, files):
-    server.withheld = 10
+    server.faults += ["cut"] * 3
     with pytest.raises(InputError, match=r"connection failed.*edges\.txt.*labels\.txt"):
         fetch("wiki")
     assert names(server.folder) == []
+
+
+def test_a_download_is_tried_again_and_its_progress_stays_true(server, files):
+    server.faults += [503, "cut"]
+    reports = []
+    fetch("wiki", lambda done, total: reports.append((len(server.requests), done)))
+    assert names(server.folder) == ["edges.txt", "labels.txt"] and reports == sorted(reports)
+    assert next(done for request, done in reports if request == 3) < len(EDGES) * 0.8
+
+
+@pytest.mark.parametrize(
+    "fault, cause, tries",
+    [("silence", "timed out", 3), ("stall", "timed out", 3), (407, "proxy", 1), (403, "403", 1)],
+)
+def test_a_failure_names_its_cause(server, files, monkeypatch, fault, cause, tries):
+    monkeypatch.setattr("sdne_core.datasets.download._TIMEOUT_SECONDS", 0.3)
+    server.faults += [fault] * 3
+    with pytest.raises(InputError, match=cause):
+        fetch("wiki")
+    assert len(server.requests) == tries
+
+
+def test_a_dead_proxy_is_named(server, files, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("no_proxy", "")
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        with pytest.raises(InputError, match=r"the proxy .*HTTPS_PROXY"):
+            fetch("wiki")
+
+
+def test_being_offline_is_named(server, files, monkeypatch):
+    def unknown(*_):
+        raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+
+    monkeypatch.setattr(socket, "getaddrinfo", unknown)
+    with pytest.raises(InputError, match="may be offline"):
+        fetch("wiki")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="there is no openssl to make a certificate")
+def test_an_unknown_certificate_is_named_and_the_remedy_works(server, tmp_path, monkeypatch):
+    make = "req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    pem = subprocess.run(["openssl", *make.split(), "-keyout", "-"], capture_output=True).stdout
+    (certificate := tmp_path / "own.pem").write_bytes(pem)
+    with file_server(certificate) as secure:
+        server.offer("wiki", "edges.txt", EDGES, by=secure)
+        with pytest.raises(InputError, match=r"certificate is not trusted.*REQUESTS_CA_BUNDLE"):
+            fetch("wiki")
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+        fetch("wiki")
+    assert names(server.folder) == ["edges.txt"]
 
 
 def test_a_full_disk_leaves_nothing(server, files):

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -125,6 +124,7 @@ def test_exported_vectors_read_back(node_ids):
 
 
 def test_gensim_opens_the_word2vec_file(tmp_path):
+    KeyedVectors = pytest.importorskip("gensim.models").KeyedVectors
     run = run_with(AWKWARD)
     (tmp_path / "v").write_bytes(exported(run, "embedding.w2v"))
     np.testing.assert_array_equal(

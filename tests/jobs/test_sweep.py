@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -118,6 +119,20 @@ def test_a_second_sweep_in_the_same_folder_is_refused_and_no_row_is_lost(tmp_pat
         next(second.run())
     list(runs), list(second.run())
     assert len(pd.read_csv(tmp_path / "results.csv")) == 3
+
+
+def test_a_sweep_goes_on_while_a_spreadsheet_holds_its_table(tmp_path, monkeypatch):
+    def as_on_windows(draft, target, replace=Path.replace):
+        if target.name == "results.csv":
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    held = Sweep(locate("karate"), CELLS[:2], tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", as_on_windows)
+        assert len(list(held.run())) == 2 and held.table_is_locked
+    assert list(held.run()) == [] and not held.table_is_locked
+    assert len(pd.read_csv(tmp_path / "results.csv")) == 2
 
 
 def test_an_older_journal_keeps_its_decoder_map(local, tmp_path):

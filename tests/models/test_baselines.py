@@ -15,10 +15,11 @@ from sdne_core import InputError, Run, load_dataset
 from sdne_core.evaluation.classification import score_classification
 from sdne_core.graph import as_graph
 from sdne_core.models.baselines.cleora import Cleora
-from sdne_core.models.baselines.deepwalk import DeepWalk, Walker
+from sdne_core.models.baselines.deepwalk import DeepWalk, Walker, window_pairs
 from sdne_core.models.baselines.eigenmaps import Eigenmaps
 from sdne_core.models.baselines.grarep import GraRep
-from sdne_core.models.baselines.line import LINE, climb
+from sdne_core.models.baselines.line import LINE
+from sdne_core.models.baselines.negative_sampling import climb
 from sdne_core.models.baselines.neighbours import CommonNeighbours
 from sdne_core.models.training import build_model
 from sdne_core.settings.methods import METHODS, compared_settings
@@ -116,15 +117,15 @@ def test_a_graph_that_cannot_be_fitted_is_refused_before_any_step(model):
         next(model.set_params(dimension=1024).steps(large))
 
 
-def test_only_deepwalk_loads_gensim_and_none_loads_torch():
+def test_none_loads_torch():
     code = f"""
 import sys
 from sdne_core import load_dataset
 from sdne_core.models.training import build_model
 from sdne_core.settings.methods import METHODS
-for name in {list(QUICK)[1:]}:
+for name in {list(QUICK)}:
     build_model(METHODS[name].settings_type(), load_dataset("karate"))
-assert not sys.modules.keys() & {{"gensim", "torch"}}
+assert "torch" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True)
 
@@ -140,6 +141,15 @@ def test_walks_follow_links_by_weight():
     np.testing.assert_allclose(
         np.bincount(walks.ravel()) / 10_000, walker.expected_visits(6), rtol=0.03
     )
+
+
+def test_pairs_stay_within_their_walk_and_grow_rarer_with_distance():
+    walks = np.arange(40_000).reshape(-1, 8)
+    # Without its odd visits, a walk's nodes are 2, 4 and 6 apart.
+    centres, others = window_pairs(walks, walks % 2 == 0, 2, np.random.default_rng(0))
+    assert (centres // 8 == others // 8).all()
+    pairs_per_walk = np.bincount(abs(centres - others)) / len(walks)
+    np.testing.assert_allclose(pairs_per_walk, [0, 0, 6, 0, 4 / 2], atol=0.05)
 
 
 def test_deepwalk_is_as_good_as_a_plain_gensim_run_on_email(shared, monkeypatch):

@@ -4,21 +4,24 @@ import math
 
 import numpy as np
 import scipy.sparse as sp
-from gensim.models import Word2Vec
 
 from sdne_core.models.baselines.base import Baseline, Fitting, transitions
+from sdne_core.models.baselines.negative_sampling import Noise, climb
 from sdne_core.models.steps import Step
 from sdne_core.settings.baselines import DeepWalkSettings
 
-_FIRST_RATE, _LAST_RATE = 0.025, 0.0001
-_VISITS_PER_STEP = 40_000
-_FEWEST_STEPS = 10
+_FIRST_RATE = 0.025
+# word2vec's "sample": a node with more than this share of all visits has some of them dropped.
+_FREQUENT = 1e-3
+_PAIRS_PER_STEP = 400_000
+_FEWEST_STEPS = 20
 
 
 class DeepWalk(Baseline[DeepWalkSettings]):
-    """Walks follow links in proportion to their weights, and gensim reads each walk once.
+    """Walks follow links in proportion to their weights, and the skip-gram reads each walk once.
 
-    It trains on one thread, since several would make the result depend on their timing.
+    As in word2vec, it drops visits to frequent nodes and narrows each window at random. It trains
+    on one thread, since several would make the result depend on their timing.
     """
 
     settings_type = DeepWalkSettings
@@ -28,33 +31,38 @@ class DeepWalk(Baseline[DeepWalkSettings]):
     ) -> Fitting:
         n, length = adjacency.shape[0], settings.walk_length
         starts = np.concatenate([random.permutation(n) for _ in range(settings.walks)])
-        steps = max(math.ceil(len(starts) * length / _VISITS_PER_STEP), _FEWEST_STEPS)
-        batches = np.array_split(starts, min(steps, len(starts)))
+        pairs = len(starts) * length * settings.window
+        steps = min(max(math.ceil(pairs / _PAIRS_PER_STEP), _FEWEST_STEPS), len(starts))
         walker = Walker(adjacency)
-        skip_gram = Word2Vec(
-            vector_size=settings.width(n),
-            window=settings.window,
-            negative=settings.negatives,
-            sg=1,
-            min_count=0,
-            workers=1,
-            seed=int(random.integers(2**31)),
-        )
-        skip_gram.lifecycle_events = None
         # Expected counts stand in for counted ones, so the walks are never all in memory.
-        visits = np.ceil(settings.walks * walker.expected_visits(length)).astype(int)
-        skip_gram.build_vocab_from_freq(dict(enumerate(visits.tolist())))
-        rates = np.linspace(_FIRST_RATE, _LAST_RATE, len(batches) + 1)
-        for number, batch in enumerate(batches):
-            yield Step(number, len(batches))
-            skip_gram.train(
-                walker.walks(batch, length, random).tolist(),
-                total_examples=len(batch),
-                epochs=1,
-                start_alpha=rates[number],
-                end_alpha=rates[number + 1],
-            )
-        return skip_gram.wv[range(n)]
+        visits = walker.expected_visits(length)
+        rarity = _FREQUENT * visits.sum() / visits
+        kept, noise = np.sqrt(rarity) + rarity, Noise(visits, random)
+        vectors = (2 * random.random((n, settings.width(n)), np.float32) - 1) / settings.width(n)
+        contexts = np.zeros_like(vectors)
+        for number, batch in enumerate(np.array_split(starts, steps)):
+            yield Step(number, steps)
+            walks = walker.walks(batch, length, random)
+            used = random.random(walks.shape) < kept[walks]
+            centres, others = window_pairs(walks, used, settings.window, random)
+            rate = _FIRST_RATE * (1 - (number + 0.5) / steps)
+            targets = noise.beside(centres, settings.negatives, but=centres)
+            climb(vectors, contexts, others, targets, rate)
+        return vectors
+
+
+def window_pairs(
+    walks: np.ndarray, used: np.ndarray, window: int, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each used visit, with those of its walk that are within a random reach of 1 to `window`."""
+    nodes, walk_numbers = walks[used].astype(np.int32), np.nonzero(used)[0]
+    padded = np.pad(walk_numbers, window, constant_values=-1)
+    same_walk = padded[np.arange(len(nodes))[:, None] + np.arange(2 * window + 1)]
+    same_walk = same_walk == walk_numbers[:, None]
+    distances = np.abs(np.arange(-window, window + 1))
+    reach = random.integers(1, window + 1, (len(nodes), 1))
+    centres, places = np.nonzero(same_walk & (distances > 0) & (distances <= reach))
+    return nodes[centres], nodes[centres + places - window]
 
 
 class Walker:

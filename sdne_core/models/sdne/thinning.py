@@ -17,12 +17,12 @@ from numba import float32, njit, prange
 from sdne_core.models.decoding import OutputGradients, OutputLayer
 from sdne_core.models.sdne.blocks import Deal
 from sdne_core.models.sparse import SparseMatrix
+from sdne_core.numerics.compiled import fast_kernel
 from sdne_core.numerics.threads import in_slices
 
 # An entry is steep from this many times its row's mean slope.
 _STEEP = 4
 _CHANCE_BITS = 20
-_kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 _launching = threading.Lock()
 
 
@@ -74,7 +74,7 @@ def _add_blocks_side_by_side(
         _add_blocks(bounds[part], bounds[part + 1], layer, gradients, links, deal, losses)
 
 
-@_kernel
+@fast_kernel
 def _add_blocks(
     start: int, stop: int, layer: Any, gradients: Any, links: Any, deal: Any, losses: np.ndarray
 ) -> None:
@@ -135,7 +135,7 @@ def _add_blocks(
                     weight_gradient[column, k] += right_gradient[place, k]
 
 
-@_kernel
+@fast_kernel
 def _gather(matrix: np.ndarray, members: np.ndarray, copies: np.ndarray) -> None:
     for place, member in enumerate(members):
         row = min(member, len(matrix) - 1)
@@ -143,7 +143,7 @@ def _gather(matrix: np.ndarray, members: np.ndarray, copies: np.ndarray) -> None
             copies[place, k] = matrix[row, k]
 
 
-@_kernel
+@fast_kernel
 def _multiply(left: np.ndarray, right: np.ndarray, count: int, products: np.ndarray) -> None:
     """left @ right[:count].T, in tiles of 4 × 2 that share their loads.
 
@@ -164,7 +164,7 @@ def _multiply(left: np.ndarray, right: np.ndarray, count: int, products: np.ndar
             products[i + 3, j], products[i + 3, j + 1] = g, h
 
 
-@_kernel
+@fast_kernel
 def _thin(slopes: np.ndarray, steep: float, draw: float, taken: np.ndarray) -> int:
     """List the entries at which the running sum of chances passes a whole number, and count them.
 
@@ -179,7 +179,7 @@ def _thin(slopes: np.ndarray, steep: float, draw: float, taken: np.ndarray) -> i
     return int(total >> _CHANCE_BITS)
 
 
-@_kernel
+@fast_kernel
 def _aligned(rows: int, width: int) -> np.ndarray:
     """Zeros that start on a cache line. A vector load across two lines takes twice as long."""
     space = np.zeros(rows * width + 16, np.float32)
@@ -187,7 +187,7 @@ def _aligned(rows: int, width: int) -> np.ndarray:
     return space[start : start + rows * width].reshape(rows, width)
 
 
-@_kernel
+@fast_kernel
 def _sigmoid(logit: Any) -> Any:
     """Through exp(z) = exp(z/16)¹⁶ and a series, since the library's exp is not vectorised."""
     bounded: Any = min(max(logit, float32(-16)), float32(16))

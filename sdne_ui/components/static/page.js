@@ -36,7 +36,10 @@ function measureTop() {
 
 export function setUpPage(data) {
   groups = data.groups;
-  document.cookie = `${data.cookie}; path=/; max-age=604800; samesite=strict`;
+  // Behind a proxy, other sites may share the host.
+  const home = new URL(".", document.baseURI);
+  const secure = home.protocol === "https:" ? "; secure" : "";
+  document.cookie = `${data.cookie}; path=${home.pathname}; max-age=604800; samesite=strict${secure}`;
   if (!listening) {
     listening = true;
     addEventListener("click", followLink, { capture: true });
