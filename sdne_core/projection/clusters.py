@@ -1,6 +1,6 @@
 """Clusters of an embedding, at a coarse and a fine level. No map or setting changes them.
 
-Louvain's method on the graph of nearest neighbours gives small groups, which follow the
+The Leiden method on the graph of nearest neighbours gives small groups, which follow the
 embedding's shape. They are joined into a tree, and the two levels are cuts of it. That is Ward's
 tree if it shows plainly separate clusters, and otherwise the tree of the mean cosines.
 """
@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 import scipy.sparse as sp
 
-from sdne_core.graph.communities import louvain
+from sdne_core.graph.communities import leiden
 from sdne_core.numerics.threads import single_blas_thread
 from sdne_core.projection.layout import Clusters
 from sdne_core.projection.neighbours import closeness, find_neighbours
@@ -55,7 +55,7 @@ def _small_groups(points: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
     nearest = neighbours[:, : max(3, n // 10)]
     k = nearest.shape[1]
     links = sp.csr_matrix((np.ones(n * k), nearest.ravel(), np.arange(0, n * k + 1, k)), (n, n))
-    return _halved(points, louvain(links + links.T, _RESOLUTION))
+    return _halved(points, leiden(links + links.T, _RESOLUTION))
 
 
 def _halved(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
