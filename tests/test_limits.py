@@ -8,7 +8,7 @@ import networkx as nx
 import psutil
 import pytest
 
-from sdne_core import InputError
+from sdne_core import InputError, machine
 from sdne_core.evaluation.suite import evaluate
 from sdne_core.settings.cost import check_map_memory, check_memory
 from sdne_core.settings.maps import MapSettings
@@ -18,6 +18,42 @@ from sdne_core.settings.sdne import SDNESettings
 @pytest.fixture
 def laptop(monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=8e9))
+
+
+CONTAINERS = {
+    "version 2": {
+        "membership": "0::/class/server",
+        "class/cpu.max": "50000 100000",
+        "class/memory.max": "4000000",
+        "class/memory.current": "3000000",
+        "class/memory.stat": "anon 1\ninactive_file 500000",
+        "class/server/cpu.max": "max 100000",
+        "class/server/memory.max": "max",
+    },
+    "version 1, which names a group that is not mounted": {
+        "membership": "4:memory:/docker/f00\n3:cpu,cpuacct:/docker/f00\n0::/",
+        "cpu,cpuacct/cpu.cfs_quota_us": "100000",
+        "cpu,cpuacct/cpu.cfs_period_us": "100000",
+        "memory/memory.limit_in_bytes": "4000000",
+        "memory/memory.usage_in_bytes": "3000000",
+        "memory/memory.stat": "inactive_file 1\ntotal_inactive_file 500000",
+    },
+}
+
+
+@pytest.mark.parametrize("kind", CONTAINERS)
+def test_a_containers_limits_count(tmp_path, monkeypatch, kind):
+    for name, text in CONTAINERS[kind].items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    monkeypatch.setattr(machine, "_MEMBERSHIP", tmp_path / "membership")
+    monkeypatch.setattr(machine, "_GROUPS", tmp_path)
+    monkeypatch.setattr(machine, "_visible_cores", lambda: 64)
+    monkeypatch.setattr(machine, "core_count", machine.core_count.__wrapped__)
+    assert (machine.total_memory(), machine.free_memory()) == (4_000_000, 1_500_000)
+    assert machine.core_count() == 1 and machine.process_settings()["OMP_NUM_THREADS"] == "1"
+    with pytest.raises(InputError, match="would fit"):
+        check_memory(SDNESettings(), 10_000, 40_000)
 
 
 def advice(pattern, check, *arguments):

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from sdne_core.errors import InputError, JobError
-from sdne_core.numerics import HUGE_PAGES
+from sdne_core.machine import process_settings
 from sdne_core.settings.base import Settings, Spec, option_name
 from sdne_core.settings.evaluation import VALIDATION_TASKS, EvaluationSettings
 from sdne_core.settings.exports import EXPORTS
@@ -205,7 +205,7 @@ def sweep(**options: Any) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    os.environ.update(HUGE_PAGES | dict(os.environ))
+    os.environ.update(process_settings() | dict(os.environ))
     for stream in (sys.stdout, sys.stderr):
         # Redirected on Windows, they would take a code page that has no β.
         if isinstance(stream, io.TextIOWrapper):

@@ -1,19 +1,19 @@
 """A bounded pool of warmed workers, shared fairly between visitors."""
 
 import atexit
-import shutil
-import tempfile
 import threading
-from collections import Counter
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from time import monotonic
 from typing import Any, Self
 
 from sdne_core.errors import JobError
+from sdne_core.jobs.demand import memory_needed, too_long
+from sdne_core.jobs.folder import PoolFolder
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.process import WorkerProcess
-from sdne_core.jobs.requests import Request
-from sdne_core.numerics.threads import core_count
+from sdne_core.jobs.requests import Loaded, Request
+from sdne_core.jobs.schedule import Schedule
+from sdne_core.machine import core_count
 from sdne_core.projection.layout import Frame
 
 _CACHE_BYTES = 150_000_000
@@ -21,6 +21,8 @@ _CACHE_JOBS = 2_000
 # How long a stopped job may take to notice before its worker is replaced. UMAP's is slow to warm.
 _PATIENCE_SECONDS, _LONG_PATIENCE_SECONDS = 5, 30
 _MOST_FAILED_STARTS = 3
+# How often the running jobs are checked for having overrun.
+_CHECK_SECONDS = 0.25
 
 Holder = tuple[str, str]
 """A visitor, and what that visitor wants these jobs for."""
@@ -29,13 +31,17 @@ Holder = tuple[str, str]
 class Pool:
     """A job runs for as long as somebody holds it, and its answer is then cached.
 
-    UMAP has a worker of its own, which is warmed once the first map has been drawn.
+    UMAP has a worker of its own, which is warmed once the first map has been drawn. A pool
+    that is not `shared` serves one command, and so has no priorities and no limit of time.
     """
 
-    def __init__(self, workers: int | None = None, warm_umap: bool = False) -> None:
+    def __init__(
+        self, workers: int | None = None, warm_umap: bool = False, shared: bool = True
+    ) -> None:
         self.size = workers or min(max(3, core_count()), 6)
-        self.folder = Path(tempfile.mkdtemp(prefix="sdne-"))
-        (self.folder / "store").mkdir()
+        self._shared, self._dispatched = shared, 0.0
+        self._folder = PoolFolder()
+        self.folder = self._folder.path
         self._lock = threading.Condition()
         self._jobs: dict[str, Job] = {}
         self._held: dict[Holder, dict[Job, Lane]] = {}
@@ -113,7 +119,7 @@ class Pool:
             self._closed, workers = True, list(self._workers)
         for worker in workers:
             worker.kill()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        self._folder.remove()
         atexit.unregister(self.close)
 
     def _job(self, request: Request, visitor: str) -> Job:
@@ -133,7 +139,7 @@ class Pool:
             while reached:
                 if (job := reached.pop()) not in held:
                     held.add(job)
-                    job.lane = lane
+                    job.asked_lane = lane
                     reached += job.needs
         unheld = [job for job in self._jobs.values() if job not in held]
         cached = [job for job in unheld if job.done]
@@ -173,6 +179,8 @@ class Pool:
                 elif value is not None:  # None only gives the job a chance to be stopped.
                     job.events.append(value)
                     job.size += size
+                if monotonic() > self._dispatched + _CHECK_SECONDS:
+                    self._dispatch()
                 return
             self._workers[worker] = None
             if kind == "ready":
@@ -189,51 +197,40 @@ class Pool:
             elif job and job.active:
                 job.size += size
                 job.result, job.error = (value, None) if kind == "result" else (None, value)
+                if isinstance(value, Loaded):
+                    job.graph_size = (value.graph.n_nodes, value.graph.n_edges)
                 job.end("done" if kind == "result" else "failed")
             self._dispatch()
             self._lock.notify_all()
 
     def _dispatch(self) -> None:
+        self._dispatched = monotonic()
         queued = [job for job in self._jobs.values() if job.state == "queued"]
         broken = self._closed or self._failed_starts >= _MOST_FAILED_STARTS
         for job in sorted(queued, key=lambda job: job.number):
             if broken:
                 job.error = JobError("No worker could start. The terminal shows why.")
-                job.end("failed")
-            elif error := next((need.error for need in job.needs if need.error), None):
-                job.error = error
+            else:
+                job.error = next((need.error for need in job.needs if need.error), None)
+                if not job.estimated and not job.needs_unfinished:
+                    self._estimate(job)
+            if job.error:
                 job.end("failed")
         if broken:
             return
-        self._start_workers(any(job.request.uses_umap for job in queued))
-        running = {worker: job for worker, job in self._workers.items() if job and job.active}
-        if any(job.lane < Lane.IDLE for job in [*queued, *running.values()]):
-            queued = [job for job in queued if job.lane < Lane.IDLE]
-            for worker, job in running.items():
-                if job.lane == Lane.IDLE and not job.interrupted:
-                    job.interrupted = True
-                    worker.send(job.number, "stop")
-        for worker in [worker for worker, job in self._workers.items() if worker.ready and not job]:
-            if chosen := self._next_for(worker, queued):
-                chosen.state, self._workers[worker] = "running", chosen
-                worker.send(chosen.number, chosen.request)
+        self._start_workers(any(job.active and job.request.uses_umap for job in queued))
+        schedule = Schedule(self._workers, queued, self.size, self._shared)
+        for worker, job in schedule.starts().items():
+            job.state, self._workers[worker] = "running", job
+            worker.send(job.number, job.request)
+        for worker, job in schedule.interruptions().items():
+            job.interrupted = True
+            worker.send(job.number, "pause")
 
-    def _next_for(self, worker: WorkerProcess, queued: list[Job]) -> Job | None:
-        """By lane, then to the visitor with the fewest jobs running, then first come."""
-        running = [job for other, job in self._workers.items() if job and not other.umap]
-        long_may_start = worker.umap or sum(job.lane >= Lane.LONG for job in running) < max(
-            1, self.size - 1
-        )
-        busy = Counter(job.visitor for job in self._workers.values() if job)
-        ready = [
-            job
-            for job in queued
-            if job.state == "queued"
-            and not job.needs_unfinished
-            and job.request.uses_umap == worker.umap
-            and (job.lane < Lane.LONG or long_may_start)
-        ]
-        return min(ready, key=lambda job: (job.lane, busy[job.visitor], job.number), default=None)
+    def _estimate(self, job: Job) -> None:
+        job.graph_size = next((need.graph_size for need in job.needs if need.graph_size), None)
+        job.memory, job.estimated = memory_needed(job.request, job.graph_size), True
+        job.error = too_long(job.request, job.graph_size) if self._shared else None
 
     def _start_workers(self, umap_wanted: bool) -> None:
         """The first starts alone: it is ready sooner, and the others reuse what it compiled."""
@@ -245,4 +242,4 @@ class Pool:
         ):
             kinds.append(True)
         for umap in kinds:
-            self._workers[WorkerProcess(self.folder / "store", umap, self._receive)] = None
+            self._workers[WorkerProcess(self._folder.store, umap, self._receive)] = None

@@ -8,14 +8,16 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
+import psutil
+
 import sdne_core
-from sdne_core.numerics import HUGE_PAGES
+from sdne_core.machine import process_settings
 
 # Idle threads sleep and do not spin, or two busy workers would slow each other many times over.
 _ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0", "OPENBLAS_THREAD_TIMEOUT": "4"}
-_ENVIRONMENT |= HUGE_PAGES
 
 
 class WorkerProcess:
@@ -35,10 +37,27 @@ class WorkerProcess:
             [sys.executable, "-P", "-m", "sdne_core.jobs.worker", str(folder), *["umap"] * umap],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=_ENVIRONMENT | dict(os.environ) | {"PYTHONPATH": path},
+            env=_ENVIRONMENT | process_settings() | dict(os.environ) | {"PYTHONPATH": path},
         )
         self.pid = self._process.pid
+        self._usage = psutil.Process(self.pid)
+        self.begin_job()
         threading.Thread(target=self._listen, args=(receive,), daemon=True).start()
+
+    def begin_job(self) -> None:
+        self.began, self._before = monotonic(), self._used()
+
+    def job_seconds(self) -> float:
+        """Of processor time, so that a job is not blamed for a busy machine."""
+        return self._used()[0] - self._before[0]
+
+    def job_bytes(self) -> float:
+        return max(0, self._used()[1] - self._before[1])
+
+    def _used(self) -> tuple[float, float]:
+        with suppress(psutil.Error):
+            return sum(self._usage.cpu_times()[:2]), self._usage.memory_info().rss
+        return 0, 0
 
     def send(self, number: int, message: Any) -> None:
         assert self._process.stdin

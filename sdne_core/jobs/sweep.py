@@ -19,7 +19,7 @@ from sdne_core.jobs.grid import Outcome, result_row
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.pool import Pool
 from sdne_core.jobs.requests import Load, SweepCell
-from sdne_core.numerics.threads import core_count
+from sdne_core.machine import core_count
 from sdne_core.pipeline.reproduce import options
 from sdne_core.pipeline.sources import GraphSource
 from sdne_core.settings.maps import MapSettings
@@ -128,7 +128,7 @@ class Sweep:
     def _locally(self) -> Finished:
         load = Load(self._source)
         wanted = {SweepCell(load, cell, self._task, self._map): Lane.QUICK for cell in self.pending}
-        with Pool(min(core_count(), len(wanted))) as pool:
+        with Pool(min(core_count(), len(wanted)), shared=False) as pool:
             jobs = dict(zip(pool.hold(("sweep", ""), wanted).values(), self.pending, strict=True))
             while jobs:
                 pool.wait(0.1)

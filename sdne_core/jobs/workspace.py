@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import psutil
 from cachetools import LRUCache
 
 from sdne_core.io.run import Run
@@ -14,6 +13,7 @@ from sdne_core.jobs.class_page import GridRun
 from sdne_core.jobs.frames import frame_of, has_frame, shown_rows, stratified_sample
 from sdne_core.jobs.requests import Downloading, Draw, Load, Loaded, Moment, Train
 from sdne_core.jobs.store import Store
+from sdne_core.machine import free_memory
 from sdne_core.models.steps import TRAINING, Step
 from sdne_core.models.training import build_model
 from sdne_core.pipeline.stages import draw, run_pipeline
@@ -71,7 +71,7 @@ class Workspace:
         """
         run = self._runs.get(request.key) or self.train(request)
         size = run.settings.cost(run.graph.n_nodes, run.graph.n_edges).bytes
-        if _is_small(run) or psutil.virtual_memory().available > _PLENTIFUL * size:
+        if _is_small(run) or free_memory() > _PLENTIFUL * size:
             self._runs[request.key] = run
         return run
 

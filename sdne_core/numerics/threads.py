@@ -10,13 +10,9 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
+from sdne_core.machine import core_count
+
 _MOST_THREADS = 8
-
-
-@cache
-def core_count() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache

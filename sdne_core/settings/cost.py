@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from math import ceil
 from typing import TYPE_CHECKING
 
-import psutil
-
 from sdne_core.errors import InputError
+from sdne_core.machine import total_memory
 
 if TYPE_CHECKING:
     from sdne_core.settings.base import ModelSettings
@@ -33,7 +32,15 @@ class Cost:
         return self.seconds > LONG_SECONDS
 
     def __str__(self) -> str:
-        time = f"{ceil(self.seconds)} s" if self.seconds < 100 else f"{self.seconds / 60:.0f} min"
+        units = ((2 * 86_400, 86_400, "days"), (2 * 3600, 3600, "hours"), (100, 60, "min"))
+        time = next(
+            (
+                f"{self.seconds / size:,.0f} {unit}"
+                for least, size, unit in units
+                if self.seconds >= least
+            ),
+            f"{ceil(self.seconds)} s",
+        )
         return f"about {time}" + (f" and {self.bytes / 1e9:.1f} GB" if self.bytes >= 1e8 else "")
 
 
@@ -72,7 +79,7 @@ def _neighbours(settings: "MapSettings") -> float:
 
 
 def _check_bytes(needed: float, job: str, what_would_fit: Callable[[float], str]) -> None:
-    room = _USABLE_MEMORY * psutil.virtual_memory().total
+    room = _USABLE_MEMORY * total_memory()
     if needed > room:
         raise InputError(
             f"This {job} needs about {needed / 1e9:.1f} GB, and this machine has "

@@ -63,6 +63,8 @@ def waiting_text(job: Job | None, doing: str) -> str:
             if job.request.uses_umap:
                 return "Preparing UMAP, which takes up to a minute, once…"
             return "Starting the engine…"
+        if job.short_of_memory:
+            return "Queued: waiting for other jobs to free their memory…"
         if job.age > 0.5:
             return "Queued: waiting for a free worker…"
     return doing

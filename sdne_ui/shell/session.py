@@ -1,5 +1,6 @@
 """What outlives a run of the script: the server's pool, each visitor, and each open tab."""
 
+import os
 import re
 import secrets
 import threading
@@ -9,6 +10,7 @@ from typing import Any
 import streamlit as st
 from cachetools import TTLCache
 
+from sdne_core.cli.dashboard import WORKERS_VARIABLE
 from sdne_core.jobs.job import Job, Lane
 from sdne_core.jobs.pool import Holder, Pool
 from sdne_core.jobs.requests import Request
@@ -26,7 +28,7 @@ _lock = threading.Lock()
 
 @st.cache_resource(show_spinner=False, on_release=Pool.close)
 def pool() -> Pool:
-    return Pool(warm_umap=True)
+    return Pool(int(os.environ.get(WORKERS_VARIABLE, 0)), warm_umap=True)
 
 
 def current_tab() -> TabState:

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ import pytest
 from sdne_core import DHNE, SDNE, InputError, Run, load_dataset, project, save_run
 from sdne_core.errors import JobError
 from sdne_core.jobs import pool as pool_module
-from sdne_core.jobs import store
+from sdne_core.jobs import schedule, store
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.pool import Pool
 from sdne_core.jobs.requests import Changes, Draw, Inspect, Load, NodeErrors, Train
@@ -45,7 +46,8 @@ def shared_pool():
 
 
 @pytest.fixture
-def pool(shared_pool):
+def pool(shared_pool, monkeypatch):
+    monkeypatch.setattr(schedule, "OVERRUN_SECONDS", 1000)
     yield shared_pool
     shared_pool.release([ADA, BO])
     until(lambda: not shared_pool.running())
@@ -91,6 +93,41 @@ def test_short_extras_get_past_long_jobs_and_wait_for_all_that_they_need(pool):
     until(lambda: job.state != "queued")
     assert [need.done for need in needs] == [True, True]
     until(lambda: job.done)
+
+
+def test_jobs_that_overrun_give_a_worker_back_and_lose_no_work(pool, monkeypatch):
+    monkeypatch.setattr(schedule, "OVERRUN_SECONDS", 0.3)
+    first, second = held(pool, ADA, {endless(seed): Lane.LIVE for seed in (20, 21)})
+    until(lambda: first.events and second.events)
+    assert pool.answer("bo", train(beta=13), Lane.LIVE).stop_reason is None
+    assert (first.lane, second.lane) == (Lane.LONG, Lane.LONG)
+    assert (first.state, second.state) == ("running", "queued")
+    assert store.Store(pool.folder / "store").get(second.request.key).moments
+
+
+def test_optional_jobs_give_way_to_a_slider(pool):
+    extras = held(pool, ADA, {endless(seed): Lane.EXTRA for seed in (22, 23)})
+    until(lambda: any(job.events for job in extras))
+    urgent = held(pool, BO, {endless(seed): Lane.LIVE for seed in (24, 25)})
+    until(lambda: all(job.events for job in urgent))
+    pool.release([BO])
+    until(lambda: any(job.state == "running" for job in extras))
+
+
+def test_jobs_that_each_fit_in_memory_but_not_together_take_turns(pool, monkeypatch):
+    monkeypatch.setattr(pool_module, "memory_needed", lambda request, size: 3e9 * bool(size))
+    monkeypatch.setattr(schedule.machine, "free_memory", lambda: 5e9)
+    first, second = held(pool, ADA, {endless(seed): Lane.LIVE for seed in (26, 27)})
+    until(lambda: len(first.events) > 2)
+    assert second.state == "queued" and second.short_of_memory
+    monkeypatch.setattr(schedule.machine, "free_memory", lambda: 7e9)
+    until(lambda: second.events)
+
+
+def test_a_run_that_would_take_days_is_refused(pool):
+    slow = Train(Load(locate("planted:size=20000")), SDNESettings(epochs=10_000, batch_size=8))
+    with pytest.raises(InputError, match=r"about [\d,]+ days.*`sdne embed`"):
+        pool.answer("ada", Draw(slow, MapSettings()))
 
 
 def test_idle_jobs_give_way_and_go_on_afterwards(pool):
@@ -232,6 +269,20 @@ def test_the_store_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
     kept.get("a")
     kept.put("c", bytes(1000))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "c"]
+
+
+def test_a_killed_pools_folder_goes_at_the_next_start_and_a_live_ones_stays(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    code = "from sdne_core.jobs.folder import *; f = PoolFolder(); input(f'{f.path}\\n')"
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", code], env=environment, **options) as server:
+        folder = server.stdout.readline().strip()
+        Pool(1).close()
+        assert list(map(str, tmp_path.iterdir())) == [folder]
+        server.kill()
+    Pool(1).close()
+    assert not list(tmp_path.iterdir())
 
 
 def test_closing_leaves_no_process_and_no_file():

@@ -1,0 +1,57 @@
+"""What a request will take, for the pool to judge before it starts."""
+
+from contextlib import suppress
+
+from sdne_core.errors import InputError
+from sdne_core.io.saved_runs import load_settings
+from sdne_core.jobs.requests import Draw, Load, Request, Train
+from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.cost import Cost, map_cost
+from sdne_core.settings.maps import MapSettings
+
+GraphSize = tuple[int, int]
+"""Nodes and links."""
+
+_BYTES_PER_FILE_BYTE = 20
+_LONGEST_HOURS = 12
+
+
+def memory_needed(request: Request, size: GraphSize | None) -> float:
+    """Enough for the largest model or map that the request names."""
+    if isinstance(request, Load) and request.source.path:
+        with suppress(OSError):
+            return _BYTES_PER_FILE_BYTE * request.source.path.stat().st_size
+    if size is None:
+        return 0
+    needs = [cost.bytes for cost in _own_costs(request, size)]
+    if not isinstance(request, Draw):  # A map takes only the vectors of its run.
+        needs += [memory_needed(need, size) for need in request.needs if not isinstance(need, Load)]
+    return max(needs, default=0)
+
+
+def too_long(request: Request, size: GraphSize | None) -> InputError | None:
+    """The refusal of a job that nobody would keep a tab open for."""
+    if size is None or not (costs := _own_costs(request, size)):
+        return None
+    cost = max(costs, key=lambda cost: cost.seconds)
+    if cost.seconds <= _LONGEST_HOURS * 3600 or _is_saved(request):
+        return None
+    return InputError(
+        f"This would take {cost}, and the page takes on runs of up to {_LONGEST_HOURS} hours. "
+        "Train for less long, lower the dimension, or run it with `sdne embed`."
+    )
+
+
+def _own_costs(request: Request, size: GraphSize) -> list[Cost]:
+    return [
+        value.cost(*size) if isinstance(value, ModelSettings) else map_cost(value, size[0])
+        for value in vars(request).values()
+        if isinstance(value, ModelSettings | MapSettings)
+    ]
+
+
+def _is_saved(request: Request) -> bool:
+    if isinstance(request, Train) and (path := request.load.source.saved_run):
+        with suppress(InputError):
+            return load_settings(path)[0] == request.settings
+    return False
