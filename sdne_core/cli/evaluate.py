@@ -12,8 +12,9 @@ from sdne_core.cli.terminal import load_and_describe, print_table, progress_bar,
 from sdne_core.errors import InputError
 from sdne_core.evaluation import records
 from sdne_core.evaluation.published import PUBLISHED, SOURCE, beside_published
-from sdne_core.graph import as_graph
+from sdne_core.graph import Graph, as_graph
 from sdne_core.pipeline.sources import GraphSource
+from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.declaration import Method
 from sdne_core.settings.evaluation import EvaluationSettings
 from sdne_core.settings.methods import (
@@ -36,6 +37,7 @@ def evaluate_methods(
     methods: str | None,
     preset: str | None,
     as_json: bool,
+    scheduler: str | None,
     **given: Any,
 ) -> None:
     options = Options(given)
@@ -48,7 +50,9 @@ def evaluate_methods(
     others = [method for method in others if method.refits]
     names = [name for name in names if name in COMPARED or name in METHODS]
     if not others:
-        _graph(source, names, preset, options, as_json)
+        _graph(source, names, preset, options, as_json, scheduler)
+    elif scheduler:
+        raise InputError(f"{others[0].title} is scored on this machine. Leave out --scheduler.")
     elif len(names) == 1:
         source = replace(source, kind=others[0].graph_kind, hold_out=True)
         _hyperedges(source, others[0], options, as_json)
@@ -59,7 +63,12 @@ def evaluate_methods(
 
 
 def _graph(
-    source: GraphSource, names: list[str], preset: str | None, options: Options, as_json: bool
+    source: GraphSource,
+    names: list[str],
+    preset: str | None,
+    options: Options,
+    as_json: bool,
+    scheduler: str | None,
 ) -> None:
     # Baselines take only the seed and the dimension from SDNE.
     sdne_options = options if set(names) - set(BASELINES) else Options(options.given)
@@ -76,16 +85,7 @@ def _graph(
     models |= vector_rows(graph.vectors, names)
     if not models:
         raise InputError("There is nothing to score. Name a method, or give --vectors.")
-    from sdne_core.evaluation.suite import evaluate
-
-    found: list[records.Record] = []
-    for name, model in models.items():
-        with progress_bar(method_title(name)) as advance:
-            for record in evaluate(graph, model, settings, label=name):
-                if isinstance(record, records.Progress):
-                    advance(record.done)
-                else:
-                    found.append(record)
+    found = _records(graph, models, settings, scheduler)
     summary = records.summary_table(found)
     if as_json:
         headlines = json.loads(summary.set_index("method").to_json(orient="index"))
@@ -107,6 +107,30 @@ def _graph(
         print(f"\nPublished ({SOURCE}):")
         print_table(beside_published(source.dataset, found).dropna(axis=1, how="all"))
         print("\n".join(PUBLISHED[source.dataset].differences))
+
+
+def _records(
+    graph: Graph,
+    models: dict[str, ModelSettings],
+    settings: EvaluationSettings,
+    scheduler: str | None,
+) -> list[records.Record]:
+    if scheduler:
+        from sdne_core.jobs.cluster import evaluate_on_cluster
+
+        with progress_bar("Evaluating") as advance:
+            return evaluate_on_cluster(scheduler, graph, models, settings, advance)
+    from sdne_core.evaluation.suite import evaluate
+
+    found: list[records.Record] = []
+    for name, model in models.items():
+        with progress_bar(method_title(name)) as advance:
+            for record in evaluate(graph, model, settings, label=name):
+                if isinstance(record, records.Progress):
+                    advance(record.done)
+                else:
+                    found.append(record)
+    return found
 
 
 def _hyperedges(source: GraphSource, method: Method, options: Options, as_json: bool) -> None:

@@ -65,6 +65,7 @@ _vectors = click.option(
     help="An embedding made elsewhere, joined by id. It needs no graph, and can be given again.",
 )
 _vector_ids = click.option("--vector-ids", type=_FILE, help="The ids of vectors that have none.")
+_scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")
 _preset = click.option("--preset", type=click.Choice(list(PRESETS)), help="Named SDNE settings.")
 
 
@@ -174,6 +175,7 @@ def fetch(names: tuple[str, ...], everything: bool) -> None:
 )
 @_preset
 @click.option("--json", "as_json", is_flag=True, help="Print every figure as JSON.")
+@_scheduler
 @_options(EvaluationSettings, *_METHOD_SETTINGS, ReadSettings)
 def evaluate(**options: Any) -> None:
     """Score reconstruction, link prediction and classification."""
@@ -195,7 +197,7 @@ def evaluate(**options: Any) -> None:
     help="Pick the best settings for this on a validation split, and report on a test split.",
 )
 @click.option("--maps", is_flag=True, help="Draw and score each run's map too.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")
+@_scheduler
 @_options(SDNESettings, MapSettings, ReadSettings)
 def sweep(**options: Any) -> None:
     """Train over a grid of settings. Run it again to resume."""

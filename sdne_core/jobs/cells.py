@@ -1,10 +1,6 @@
 """One run of a sweep: the same function on a local worker and on a cluster."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
-
-import torch
 
 from sdne_core.evaluation.validation import score_split
 from sdne_core.graph import Graph, Hypergraph
@@ -12,16 +8,6 @@ from sdne_core.jobs.grid import Outcome
 from sdne_core.pipeline.stages import run_pipeline
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.maps import MapSettings
-
-
-def cluster_cell() -> Callable[..., Outcome]:
-    """`run_cell` with this process's thread count, which sets the order of sums."""
-    return partial(_run_on_threads, torch.get_num_threads())
-
-
-def _run_on_threads(threads: int, *arguments: Any) -> Outcome:
-    torch.set_num_threads(threads)
-    return run_cell(*arguments)
 
 
 def run_cell(

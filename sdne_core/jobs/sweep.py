@@ -136,30 +136,12 @@ class Sweep:
                     yield jobs.pop(job), outcome_of(job)
 
     def _on_cluster(self, scheduler: str) -> Finished:
-        try:
-            from distributed import Client, as_completed
-        except ImportError as error:
-            raise InputError('--scheduler needs Dask: pip install ".[cluster]".') from error
-        from sdne_core.jobs.cells import cluster_cell
+        from sdne_core.jobs.cells import run_cell
+        from sdne_core.jobs.cluster import on_cluster
 
-        try:
-            client = Client(scheduler, timeout=10, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"No Dask scheduler answers at {scheduler}. Check the address."
-            ) from error
-        with client:
-            # As a task's result, and not scattered, the graph outlives the workers that hold it.
-            graph = client.submit(_unchanged, self._graph, pure=False)
-            futures = {
-                client.submit(cluster_cell(), graph, cell, self._task, self._map, pure=False): cell
-                for cell in self.pending
-            }
-            for future in as_completed(futures, loop=client.loop):
-                try:
-                    yield futures[future], future.result()
-                except Exception as error:
-                    yield futures[future], Outcome(error=str(error) or repr(error))
+        units = [(cell, self._task, self._map) for cell in self.pending]
+        for number, result in on_cluster(scheduler, run_cell, self._graph, units):
+            yield units[number][0], Outcome(error=result) if isinstance(result, str) else result
 
 
 def outcome_of(job: Job) -> Outcome:
@@ -178,10 +160,6 @@ def _with_every_setting(identity: str) -> str:
 
 def _fixed(cell: SDNESettings) -> dict[str, str]:
     return {name: text for name, text in cell.text().items() if name not in _VARYING}
-
-
-def _unchanged(value: Any) -> Any:
-    return value
 
 
 def _entry(cell: SDNESettings, outcome: Outcome) -> str:

@@ -12,6 +12,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from sdne_core import InputError
+from sdne_core.cli.main import main
 from sdne_core.jobs.grid import best_by_validation, grid, verdict
 from sdne_core.jobs.sweep import Sweep
 from sdne_core.pipeline.sources import locate
@@ -84,6 +85,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_table(local, tmp_path):
                 worker.kill()
                 worker.wait()
     assert (tmp_path / "results.csv").read_text() == (local / "results.csv").read_text()
+
+
+def test_an_evaluation_on_a_cluster_gives_the_same_records(capsys):
+    command = ["evaluate", "lesmis", "--method", "sdne,eigenmaps", "--json"]
+    main(command)
+    alone = capsys.readouterr().out
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **options) as cluster:
+        main([*command, "--scheduler", cluster.scheduler_address])
+        # The graph, and five fits of each method.
+        assert cluster.workers[0].state.executed_count == 1 + 2 * 5
+    assert capsys.readouterr().out == alone
 
 
 def test_one_failed_run_does_not_end_it(tmp_path):
