@@ -6,6 +6,7 @@ from sdne_core.jobs.requests import Load, PreviewFile
 from sdne_ui.components.text import caption, heading, notice
 from sdne_ui.data.first_rows import first_rows
 from sdne_ui.data.joined import joined_uploaders
+from sdne_ui.data.parts import offer_parts
 from sdne_ui.data.reading_form import reading_form
 from sdne_ui.data.remedies import show_refusal
 from sdne_ui.data.report import catalogue, details, summary
@@ -56,6 +57,7 @@ else:
             summary(tab, loading.result.graph)
     with st.container():
         if not (previewing.error or loading.active) and wait_for(previewing, "Reading its rows…"):
+            offer_parts(tab, previewing.result)
             first_rows(tab, previewing.result)
     if loading.done:
         details(tab, loading.result.graph)

@@ -1,20 +1,23 @@
-"""Which runs stand side by side, and the visitor's past runs on this graph."""
+"""Which runs stand side by side, and the visitor's past runs."""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from sdne_core.datasets import DATASETS
 from sdne_core.evaluation.scores import SCORES
 from sdne_core.figures.sliders import stops_of
 from sdne_core.jobs.requests import Loaded
 from sdne_core.settings.base import public_name
 from sdne_core.settings.maps import PROJECTIONS, MapSettings
+from sdne_core.settings.methods import usual_method
 from sdne_ui.components.controls import choice
-from sdne_ui.components.text import caption
+from sdne_ui.explore.method_choice import offered_title
 from sdne_ui.state.tab import TabState
 from sdne_ui.state.view import MOST_COMPARED, RunChoice, View
-from sdne_ui.state.visitor import MOST_UNPINNED, PastRun
+from sdne_ui.state.visitor import MOST_UNPINNED, PastRun, Visitor
 
 
 def describe(run: RunChoice) -> str:
@@ -23,21 +26,35 @@ def describe(run: RunChoice) -> str:
     texts = settings.changed_text() | run.map_settings.relevant().changed_text()
     weights = [slider.setting for slider in run.method.sliders if slider.colour]
     parts = [f"{specs[name].label} {settings.text()[name]}" for name in weights]
-    parts += [
-        f"{public_name(k)} {v}"
-        for k, v in texts.items()
-        if k not in (*weights, "projection", "vectors")
-    ]
+    said = (*weights, "projection", "vectors")
+    parts += [f"{public_name(name)} {text}" for name, text in texts.items() if name not in said]
     return " · ".join([settings.title, *parts, PROJECTIONS[run.map_settings.projection]])
 
 
-def compared_runs(view: View) -> tuple[RunChoice, ...]:
-    """By default the previous run and this one, or this one beside another stop of its slider."""
+def graph_title(visitor: Visitor, run: RunChoice, short: bool = False) -> str:
+    """A part of a file is `short` with its column and value alone."""
+    if own := visitor.graphs.get(run.graph):
+        reading = own.source.reading
+        if reading.split_value:
+            part = f"{reading.split_column} {reading.split_value}"
+            return part if short else f"{part} of {visitor.files[own.files.file].name}"
+        return visitor.title(run.graph)
+    generator = run.generator.changed_text() if run.generator else {}
+    return ", ".join([DATASETS[run.graph].title, *map(" ".join, generator.items())])
+
+
+def compared_runs(view: View, linked: bool = True) -> tuple[RunChoice, ...]:
+    """By default the previous run and this one, or this one beside another stop of its slider.
+
+    Given vectors stand beside SDNE, or beside their own PCA if their graph is not `linked`.
+    """
     if view.compared:
         return view.compared
     if view.previous:
         return view.previous, view.run
     settings = view.run.settings
+    if not settings.method.refits and linked:
+        return view.run, replace(view.run, settings=view.settings_of(usual_method("graph")))
     if not settings.method.refits:
         maps = (MapSettings(projection=name) for name in ("tsne", "pca"))
         return tuple(replace(view.run, map_settings=each) for each in maps)
@@ -48,58 +65,92 @@ def compared_runs(view: View) -> tuple[RunChoice, ...]:
 
 
 def past_runs(tab: TabState) -> dict[RunChoice, PastRun]:
-    history = list(tab.visitor.history.items())
-    return {run: past for run, past in history if run.same_graph(tab.view.run)}
+    """Of every graph of this kind, since any of them may share nodes with this one."""
+    kind, history = tab.view.run.method.graph_kind, list(tab.visitor.history.items())
+    return {run: past for run, past in history if run.method.graph_kind == kind}
 
 
-def choose_runs(tab: TabState) -> None:
-    runs, past = compared_runs(tab.view), past_runs(tab)
-    names = {run: past[run].name if run in past else "" for run in (*runs, *past)}
+def _show(tab: TabState, *runs: RunChoice) -> None:
+    tab.do(lambda view: view.comparing(*runs))
+
+
+def choose_runs(tab: TabState, runs: tuple[RunChoice, ...]) -> None:
+    past, own = past_runs(tab), tab.view.run
+    several = not all(map(own.same_graph, runs))
+
+    def title(run: RunChoice) -> str:
+        graph = graph_title(tab.visitor, run) if several or not own.same_graph(run) else ""
+        return ": ".join(filter(None, [past[run].name if run in past else "", graph, describe(run)]))
+
     choice(
         st.multiselect,
         "Runs to compare",
         "compared",
-        {run: ": ".join(filter(None, [name, describe(run)])) for run, name in names.items()},
+        {run: title(run) for run in (*runs, *sorted(past, key=own.same_graph, reverse=True))},
         list(runs),
-        lambda chosen: tab.do(lambda view: view.comparing(*chosen)),
+        lambda chosen: _show(tab, *chosen),
         max_selections=MOST_COMPARED,
         label_visibility="collapsed",
     )
 
 
-def add_runs(tab: TabState, loaded: Loaded) -> None:
-    runs = compared_runs(tab.view)
-    first = runs[0]
-
-    def show(*chosen: RunChoice) -> None:
-        tab.do(lambda view: view.comparing(*chosen))
-
+def add_runs(tab: TabState, runs: tuple[RunChoice, ...], loaded: Loaded) -> None:
+    """`loaded` is the first run's graph."""
+    first, show = runs[0], partial(_show, tab)
     both = [replace(first, map_settings=MapSettings(projection=name)) for name in ("tsne", "umap")]
     text = "Two maps of the first run."
     st.button("t-SNE against UMAP", on_click=show, args=both, width="stretch", help=text)
-    st.caption("Add a method, at the first run's dimension")
-    for number, settings in enumerate(tab.offered_settings(first)):
-        method = settings.method
-        if method.graph_kind == first.method.graph_kind and settings.title != first.settings.title:
-            refusal = settings.refusal(loaded.graph.n_nodes, loaded.graph.n_edges)
-            st.button(
-                method.title,
-                key=f"add {number}",
-                on_click=show,
-                args=[*runs, replace(first, settings=settings)],
-                disabled=bool(refusal),
-                help=refusal,
-                width="stretch",
-            )
-            if not method.refits:
-                caption(settings.title)
+    offered = [
+        settings
+        for settings in tab.offered_settings(first)
+        if settings.method.graph_kind == first.method.graph_kind
+        and offered_title(settings) != offered_title(first.settings)
+    ]
+    if given := {replace(first, settings=s): s.title for s in offered if not s.method.refits}:
+        _adder("Add your vectors", given, partial(show, *runs))
+    if first.method.refits:
+        _adder("Add the first run on another graph", _elsewhere(tab, first), partial(show, *runs))
+    if methods := [settings for settings in offered if settings.method.refits]:
+        st.caption("Add a method" + ", at the first run's dimension" * first.method.refits)
+    for settings in methods:
+        refusal = settings.refusal(loaded.graph.n_nodes, loaded.graph.n_edges)
+        st.button(
+            settings.method.title,
+            on_click=show,
+            args=[*runs, replace(first, settings=settings)],
+            disabled=bool(refusal),
+            help=refusal,
+            width="stretch",
+        )
 
 
-def history_table(tab: TabState) -> None:
-    runs = list(past_runs(tab).items())[::-1]
+def _adder(label: str, titles: dict[RunChoice, str], add: partial[None]) -> None:
+    choice(st.selectbox, label, label, titles, None, add, placeholder="Choose one")
+
+
+def _elsewhere(tab: TabState, run: RunChoice) -> dict[RunChoice, str]:
+    """The same settings on each other graph of its kind, the visitor's own first."""
+    visitor, kind = tab.visitor, run.method.graph_kind
+    keys = [key for key, own in list(visitor.graphs.items()) if own.source.has_links]
+    keys += [name for name, card in DATASETS.items() if card.is_available()]
+    openings = [visitor.find_graph(key) for key in keys if key != run.graph]
+    return {
+        replace(run, graph=each.graph, generator=each.generator): graph_title(visitor, each)
+        for each in openings
+        if each.method.graph_kind == kind
+    }
+
+
+def history_table(tab: TabState, shown: tuple[RunChoice, ...]) -> None:
+    """The runs on the graphs that are on show."""
+    graphs = (tab.view.run, *shown)
+    runs = [pair for pair in past_runs(tab).items() if any(map(pair[0].same_graph, graphs))][::-1]
+    several = not all(map(tab.view.run.same_graph, shown))
     known = [kind for key, kind in SCORES.items() if any(key in past.scores for _, past in runs)]
     table = pd.DataFrame(
-        {"Name": past.name, "Pinned": past.pinned, "Settings": describe(run)}
+        {"Name": past.name, "Pinned": past.pinned}
+        | ({"Graph": graph_title(tab.visitor, run)} if several else {})
+        | {"Settings": describe(run)}
         | {kind.title: past.scores.get(kind.key) for kind in known}
         for run, past in runs
     )

@@ -69,9 +69,10 @@ def _uploader(tab: TabState, slot: Joined) -> None:
 
 
 def feature_columns(tab: TabState, graph: Graph | Hypergraph) -> None:
-    """The node table's columns are features only when they are chosen here."""
+    """For columns that no node table's preview offers: a dataset's, or those in a graph's file."""
     columns = [str(name) for name in graph.nodes if name != graph.class_column]
-    if not isinstance(graph, Graph) or not columns:
+    in_preview = tab.view.data.file and tab.view.data.nodes
+    if not isinstance(graph, Graph) or not columns or in_preview:
         return
     spec, chosen = ReadSettings.specs()["feature_columns"], tab.view.reading.feature_columns or ()
     choice(

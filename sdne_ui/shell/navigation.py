@@ -64,7 +64,8 @@ def open_page(
     # Other reruns may still carry an address from before the latest change, so they are not read.
     arrived = st.session_state.get(_PAGE) != file or (context and context.is_history_navigation)
     # Another tab may have removed the graph.
-    if arrived or not tab.visitor.has_graph(tab.view.run.graph):
+    shown = () if arrived else (tab.view.run, *tab.view.compared)
+    if arrived or not all(tab.visitor.has_graph(run.graph) for run in shown):
         tab.hold("preparing", {})
         tab.visit(address(tab), st.query_params.to_dict())
         st.session_state.update({_PAGE: file, _WRITTEN: tab.view, _DESTINATION: None})

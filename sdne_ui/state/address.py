@@ -55,7 +55,7 @@ class Address:
             for name in (_PREVIOUS, *_COMPARED)
             if (text := parameters.get(name))
         }
-        previous = related.pop(_PREVIOUS, None)
+        previous, kind = related.pop(_PREVIOUS, None), run.method.graph_kind
         base = View(run=run) if parameters else self.opening
         parts: dict[str, Any] = {
             part: self.settings(parameters, getattr(base, part), prefix)
@@ -66,7 +66,7 @@ class Address:
             previous=previous if previous and previous.same_graph(run) else None,
             other_methods=tuple(settings for settings in others if settings.changed_text()),
             **parts,
-        ).comparing(*(other for other in related.values() if other.same_graph(run)))
+        ).comparing(*(each for each in related.values() if each.method.graph_kind == kind))
 
     def settings(self, parameters: Parameters, base: S, prefix: str = "") -> S:
         given = {

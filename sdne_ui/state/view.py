@@ -77,7 +77,7 @@ class View:
         return replace(self, **changes)
 
     def with_run(self, run: RunChoice) -> Self:
-        """Nodes and comparisons mean nothing in another graph, so they are dropped with it."""
+        """The selection is of one graph, and goes with it. A comparison stays among its graphs."""
         if run == self.run:
             return self
         kept = {each.method.name: each for each in (*self.other_methods, self.run.settings)}
@@ -93,7 +93,8 @@ class View:
         if run.same_graph(self.run):
             return view
         display = self.display.for_any_graph() if run.graph != self.run.graph else self.display
-        return replace(view, previous=None, compared=(), selection=Selection(), display=display)
+        compared = self.compared if any(map(run.same_graph, self.compared)) else ()
+        return replace(view, previous=None, compared=compared, selection=Selection(), display=display)
 
     def with_settings(self, settings: ModelSettings) -> Self:
         return self.with_run(replace(self.run, settings=settings))
