@@ -165,8 +165,8 @@ class Visit:
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
 
-    def upload(self, path: Path, nodes: bool = False) -> None:
-        slot = "nodes" if nodes else "file"
+    def upload(self, path: Path, nodes: bool = False, slot: str = "file") -> None:
+        slot = "nodes" if nodes else slot
         field = self.page.locator(f"[class*=st-key-upload-{slot}] input[type=file]")
         field.nth(1).wait_for(state="detached")  # The last upload's field goes with its page.
         field.set_input_files(path)

@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from scipy.spatial.distance import cdist
 
 from sdne_core.figures.column import Column, own_column
+from sdne_core.figures.feature_words import feature_words
 from sdne_core.figures.text import shortened
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.graph.labels import Labels
@@ -76,11 +77,16 @@ def _describe(graph: Graph | Hypergraph, groups: np.ndarray) -> list[tuple[str, 
     offers = [[_Offer(), *(each[group] for each in by_column)] for group in range(count)]
     uses = Counter(max(each).title for each in offers)
     degrees, named, described = graph.degrees, has_names(graph), []
-    for group, offered in enumerate(offers):
+    for group, (offered, words) in enumerate(
+        zip(offers, feature_words(graph, members), strict=True)
+    ):
         best, rows = max(offered), np.flatnonzero(groups == group)
         leading = rows[np.argsort(-degrees[rows], kind="stable")[:10]]
         names = list(dict.fromkeys(shortened(graph.names[row], _LONGEST_WORD) for row in leading))
-        if not best.title:
+        # A category that is a feature too would only say the title again.
+        if words and not (best.title and best.title in words):
+            described.append((best.title, words) if best.title else (words, ""))
+        elif not best.title:
             described.append((", ".join(names[:2]) if named else f"around {names[0]}", ""))
         elif uses[best.title] == 1:
             described.append((best.title, ""))

@@ -75,7 +75,7 @@ def has_column(graph: Graph | Hypergraph, key: str) -> bool:
 
 def usual_colour(graph: Graph | Hypergraph) -> str:
     name = TYPE_COLUMN if isinstance(graph, Hypergraph) else graph.class_column
-    return f"{OWN_COLUMN}{name}" if name else "community"
+    return f"{OWN_COLUMN}{name}" if name else "community" if graph.n_edges else "cluster"
 
 
 def computed_column(graph: Graph | Hypergraph, embedding: np.ndarray, key: str) -> Column:

@@ -69,9 +69,10 @@ class PreviewFile(Request):
 
 @dataclass(frozen=True)
 class Communities(Request):
-    """Gives each node's community."""
+    """Gives each node's community. With `others`, that is in the union of the graphs."""
 
     load: Load
+    others: tuple[Load, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -228,6 +229,7 @@ class Changes(Request):
     """Gives, for each node, the share of its 10 nearest that differ between two runs.
 
     For two maps of one run those are its nearest on the map, and otherwise in the embedding.
+    For two graphs the nodes are the second's, and one that the first lacks has NaN.
     """
 
     first: Draw

@@ -19,6 +19,7 @@ from sdne_core.evaluation.suite import evaluate
 from sdne_core.figures.columns import error_column
 from sdne_core.graph import TYPE_COLUMN, as_graph
 from sdne_core.graph.communities import detect_communities
+from sdne_core.graph.overlap import union
 from sdne_core.io import preview
 from sdne_core.io.exports import write_export
 from sdne_core.io.writers.class_page import write_class_page
@@ -32,6 +33,7 @@ from sdne_core.models.node_pass import NodePass
 from sdne_core.models.steps import TRAINING
 from sdne_core.models.training import training_steps
 from sdne_core.pipeline import inspection
+from sdne_core.pipeline.movement import neighbour_changes
 from sdne_core.projection.layout import Layout
 from sdne_core.projection.scores import map_neighbours, shared_neighbours
 from sdne_core.settings.dhne import DHNESettings
@@ -58,7 +60,8 @@ def _preview(request: ask.PreviewFile, space: Workspace, report: Report) -> Any:
 
 @answer.register
 def _communities(request: ask.Communities, space: Workspace, report: Report) -> np.ndarray:
-    return detect_communities(space.load(request.load).graph)
+    graphs = [space.load(load).graph for load in (request.load, *request.others)]
+    return detect_communities(union(graphs) if request.others else graphs[0])
 
 
 @answer.register
@@ -198,6 +201,8 @@ def _place(request: ask.Place, space: Workspace, report: Report) -> pd.DataFrame
 
 @answer.register
 def _changes(request: ask.Changes, space: Workspace, report: Report) -> np.ndarray:
+    if request.first.train.load != request.second.train.load:
+        return neighbour_changes(space.run(request.first.train), space.run(request.second.train))
     layouts = [space.draw(request.first), space.draw(request.second)]
     same_run = request.first.train == request.second.train
     first, second = (

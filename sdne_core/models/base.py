@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from inspect import Parameter, Signature
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,9 @@ from sdne_core.models.node_pass import NodePass
 from sdne_core.models.steps import Step
 from sdne_core.numerics.vectors import normalise
 from sdne_core.settings.base import ModelSettings
+
+if TYPE_CHECKING:
+    from sdne_core.notebook.plot import Plot
 
 S = TypeVar("S", bound=ModelSettings)
 A = TypeVar("A")
@@ -121,6 +124,13 @@ class Embedder(BaseEstimator, Generic[S]):
 
         check_is_fitted(self)
         return suggest_links(self, count, node)
+
+    def plot(self, colour: str | None = None, *, height: int = 560, **options: Any) -> "Plot":
+        """The dashboard's map, inline in a notebook. `options` are MapSettings' and MapStyle's."""
+        from sdne_core.notebook.plot import plot
+
+        check_is_fitted(self)
+        return plot(self, height, colour=colour, **options)
 
     def set_output(self, *, transform: str | None = None) -> Self:
         """With "pandas", `fit_transform` and `transform` give DataFrames."""

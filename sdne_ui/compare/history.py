@@ -80,7 +80,9 @@ def choose_runs(tab: TabState, runs: tuple[RunChoice, ...]) -> None:
 
     def title(run: RunChoice) -> str:
         graph = graph_title(tab.visitor, run) if several or not own.same_graph(run) else ""
-        return ": ".join(filter(None, [past[run].name if run in past else "", graph, describe(run)]))
+        return ": ".join(
+            filter(None, [past[run].name if run in past else "", graph, describe(run)])
+        )
 
     choice(
         st.multiselect,

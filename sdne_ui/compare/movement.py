@@ -84,7 +84,9 @@ def show_movement(tab: TabState, whole: Loaded, title: str, key: str, movement: 
             pick_list(f"{key} {name}", lines, choose, "190px")
 
     def file() -> bytes:
-        ids, names = (np.array(texts, object)[table.index] for texts in (graph.node_ids, graph.names))
+        ids, names = (
+            np.array(texts, object)[table.index] for texts in (graph.node_ids, graph.names)
+        )
         return table_bytes(pd.DataFrame({"id": ids, "name": names}, table.index).join(table))
 
     st.download_button("changes.csv", file, "changes.csv", key=f"{key} file", on_click="ignore")
@@ -134,7 +136,9 @@ def trails(
             "text": [""] * (len(x) - 1) + [name],
             "textposition": "top center",
             "cliponaxis": False,
-            "hovertext": [f"{name}<br>{plain(maps[at][0])}" for at in np.flatnonzero(seen[row])],
+            "hovertext": [
+                f"{name}<br>{plain(maps[at][0])}" for at in np.flatnonzero(seen[row]).tolist()
+            ],
             "hoverinfo": "text",
             "customdata": [int(row)] * len(x),
         }

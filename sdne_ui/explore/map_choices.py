@@ -19,7 +19,7 @@ from sdne_core.figures.columns import (
 from sdne_core.figures.scene import Scene, build_scene
 from sdne_core.figures.style import OWN_COLUMN, MapStyle, Marks
 from sdne_core.jobs.job import Job, Lane
-from sdne_core.jobs.requests import Communities, Loaded, NodeErrors, Predict, Request
+from sdne_core.jobs.requests import Communities, Load, Loaded, NodeErrors, Predict, Request
 from sdne_core.projection.layout import Layout
 from sdne_ui.components.controls import choice, segments, setting_control
 from sdne_ui.state.choices import Display
@@ -35,9 +35,15 @@ def lane_by_size(loaded: Loaded) -> Lane:
 
 
 class MapChoices:
-    """`of_run` also offers the columns that depend on the tab's run, and wait for its last step."""
+    """`of_run` also offers the columns that depend on the tab's run, and wait for its last step.
 
-    def __init__(self, tab: TabState, loaded: Loaded, of_run: bool = False) -> None:
+    With `others`, `loaded` is the union of the view's graph and those.
+    """
+
+    def __init__(
+        self, tab: TabState, loaded: Loaded, of_run: bool = False, others: tuple[Load, ...] = ()
+    ) -> None:
+        self._others = others
         self._tab, self._loaded, self._train = tab, loaded, tab.draw.train
         self._of_run, self._dark = of_run, st.context.theme.type == "dark"
 
@@ -46,6 +52,9 @@ class MapChoices:
         """The columns on offer, by key."""
         graph, view = self._loaded.graph, self._tab.view
         offered = dict.fromkeys(DERIVED, self._of_run) | {"community": True, "degree": True}
+        offered["cluster"] |= not graph.n_edges
+        for key in ("community", "degree", "links_kept"):
+            offered[key] &= graph.n_edges > 0
         offered["region"] = bool(view.selection.regions)
         offered["error"] &= view.run.method.decodes and graph.n_nodes <= _ERRORS_UP_TO
         offered["odd"] = offered["predicted"] = self._of_run and bool(graph.labels)
@@ -157,7 +166,7 @@ class MapChoices:
 
     def _jobs(self) -> dict[str, Job]:
         """For the columns in use that a worker must compute."""
-        requests: dict[str, Request] = {"community": Communities(self._train.load)}
+        requests: dict[str, Request] = {"community": Communities(self._train.load, self._others)}
         if self._of_run and self._tab.tracker.shown.at_end:
             requests |= dict.fromkeys(("odd", "predicted"), Predict(self._train))
             requests["error"] = NodeErrors(self._train)

@@ -48,7 +48,7 @@ class MissingLinksPanel(Question):
 
     @classmethod
     def suits(cls, method: Method, loaded: Loaded) -> bool:
-        return isinstance(loaded.graph, Graph)
+        return isinstance(loaded.graph, Graph) and loaded.graph.n_edges > 0
 
     def wants(self) -> dict[Any, Lane | None]:
         scene, column = self.choices.scene(self.shown.layout), self.selection.differ_in

@@ -94,7 +94,9 @@ class View:
             return view
         display = self.display.for_any_graph() if run.graph != self.run.graph else self.display
         compared = self.compared if any(map(run.same_graph, self.compared)) else ()
-        return replace(view, previous=None, compared=compared, selection=Selection(), display=display)
+        return replace(
+            view, previous=None, compared=compared, selection=Selection(), display=display
+        )
 
     def with_settings(self, settings: ModelSettings) -> Self:
         return self.with_run(replace(self.run, settings=settings))

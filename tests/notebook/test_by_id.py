@@ -73,7 +73,7 @@ def test_nodes_are_found_by_id_number_or_name_and_a_slip_gets_a_hint():
         airports.most_similar("KEFF")
     with pytest.raises(InputError, match="whole number"):
         model.most_similar(3, 0)
-    for ask in (SDNE.to_frame, SDNE.suggest_links):
+    for ask in (SDNE.to_frame, SDNE.suggest_links, SDNE.plot):
         with pytest.raises(NotFittedError):
             ask(SDNE())
 

@@ -38,5 +38,5 @@ def _write_picture(run: Run, file: BinaryIO, kind: str) -> None:
 
 def _title(run: Run) -> str:
     assert run.layout
-    projection, method = PROJECTIONS[run.layout.settings.projection], run.settings.method.title
+    projection, method = PROJECTIONS[run.layout.settings.projection], run.settings.title
     return f"{projection} of {run.graph.n_nodes:,} nodes, embedded by {method}"
