@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 from sdne_core.figures.captions import has_names
 from sdne_core.figures.colouring import Classes, Colouring, Sizes
 from sdne_core.figures.palette import RAMP
-from sdne_core.figures.scene import MOST_LINKS, Scene, neighbours_of, shuffled_links, unit_square
+from sdne_core.figures.scene import MOST_LINKS, Scene, pairs_of, shuffled_links, unit_square, ways
 from sdne_core.figures.text import told_apart
 from sdne_core.graph import Graph, Hypergraph, cell_text
 
@@ -69,13 +69,15 @@ def map_data(scene: Scene, links_of_every_node: bool = False) -> MapData:
         "pairs": np.ravel(scene.marks.pairs).tolist(),
         "viewport": style.viewport,
         "drawLinks": style.links,
+        "arrows": style.arrows,
     }
     if style.links or links_of_every_node:
-        data.content["links"] = data.include(_links(graph, links_of_every_node))
+        data.content["links"] = data.include(_links(graph, links_of_every_node, style.arrows))
     if focus is not None:
         data.content["focus"] = {
             "row": focus,
-            "links": data.array(neighbours_of(graph, focus), "uint32"),
+            "links": data.array((pairs := pairs_of(graph, focus))[:, 1], "uint32"),
+            "ways": data.array(ways(graph, pairs), "int8") if style.arrows else None,
         }
     return data
 
@@ -159,8 +161,13 @@ def _sizes(sizes: Sizes) -> MapData:
 
 
 @lru_cache(4)
-def _links(graph: Graph | Hypergraph, every: bool) -> MapData:
+def _links(graph: Graph | Hypergraph, every: bool, arrows: bool) -> MapData:
     data, pairs = MapData(), shuffled_links(graph)
-    sent = data.array(pairs if every else pairs[:MOST_LINKS], "uint32")
-    data.content = {"pairs": sent, "drawn": min(len(pairs), MOST_LINKS), "all": len(pairs)}
+    sent = pairs if every else pairs[:MOST_LINKS]
+    data.content = {
+        "pairs": data.array(sent, "uint32"),
+        "ways": data.array(ways(graph, sent), "int8") if arrows else None,
+        "drawn": min(len(pairs), MOST_LINKS),
+        "all": len(pairs),
+    }
     return data

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib import patheffects, rc_context
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import ListedColormap, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -20,7 +20,7 @@ from sdne_core.figures.colouring import Classes
 from sdne_core.figures.fonts import fonts_for
 from sdne_core.figures.lettering import FEW_POINTS, Lettering, Line, Points, letter
 from sdne_core.figures.palette import GREY, INK
-from sdne_core.figures.scene import MOST_LINKS, Scene, neighbours_of, shuffled_links, unit_square
+from sdne_core.figures.scene import MOST_LINKS, Scene, pairs_of, shuffled_links, unit_square, ways
 from sdne_core.figures.text import shortened, told_apart
 
 _POINTS_PER_PIXEL = 72 / 96
@@ -33,6 +33,7 @@ _MARKERS = {
 }
 _DENSITY_BELOW_RADIUS = 0.7
 _DIMMED = 0.13
+_HEAD, _MOST_HEADS = 7, 10_000
 _VECTOR_UP_TO = 20_000
 _LEGEND_ROWS = 26
 _FILE_METADATA: dict[str, dict[str, str | None]] = {"png": {}, "svg": {"Date": None}}
@@ -158,17 +159,32 @@ def _draw_links(axes: Axes, scene: Scene, points: Points) -> None:
         lines = LineCollection(list(points.pixels[pairs]), alpha=alpha, linestyles=dashes, zorder=z)
         lines.set(color=INK[scene.style.dark][0], linewidth=width, rasterized=len(pairs) > 5000)
         axes.add_collection(lines, autolim=False)
+        if scene.style.arrows and len(pairs) <= _MOST_HEADS:
+            way = ways(scene.graph, pairs) if dashes == "-" else np.ones(len(pairs))
+            arcs = np.where(way[:, None] < 0, pairs[:, ::-1], pairs)[way != 0]
+            heads = PolyCollection(list(_heads(points, arcs)), alpha=min(3 * alpha, 0.8), zorder=z)
+            heads.set(facecolor=INK[scene.style.dark][0], linewidth=0)
+            axes.add_collection(heads, autolim=False)
 
     if scene.style.links:
         pairs = shuffled_links(scene.graph)[:MOST_LINKS]
         pairs = pairs[points.lit[pairs].any(axis=1)]
         draw(pairs, float(np.clip(4 / np.sqrt(len(pairs) or 1), 0.03, 0.25)), 0.6)
     if scene.focus is not None:
-        ends = neighbours_of(scene.graph, scene.focus)[:MOST_LINKS]
-        alpha = float(np.clip(3 / np.sqrt(len(ends) or 1), 0.1, 0.55))
-        draw(np.column_stack([np.full(len(ends), scene.focus), ends]), alpha, 0.75)
+        pairs = pairs_of(scene.graph, scene.focus)[:MOST_LINKS]
+        draw(pairs, float(np.clip(3 / np.sqrt(len(pairs) or 1), 0.1, 0.55)), 0.75)
     if scene.marks.pairs:
         draw(np.array(scene.marks.pairs), 0.9, 1.1, "--", 3.5)
+
+
+def _heads(points: Points, arcs: np.ndarray) -> np.ndarray:
+    """(m, 3, 2) corners, as static/arrows.js places them. A short arc has no room for one."""
+    start, end = points.pixels[arcs[:, 0]], points.pixels[arcs[:, 1]]
+    lengths = np.linalg.norm(end - start, axis=1, keepdims=True)
+    along = (end - start) / lengths.clip(min=1) * _HEAD
+    tip, across = start + (end - start) * 0.6 + along / 2, along[:, ::-1] * [0.4, -0.4]
+    corners = np.stack([tip - along + across, tip, tip - along - across], axis=1)
+    return corners[lengths[:, 0] > 2 * _HEAD]
 
 
 def _font(line: Line) -> FontProperties:

@@ -114,6 +114,21 @@ def shuffled_links(graph: Graph | Hypergraph) -> np.ndarray:
     return pairs[np.random.default_rng(0).permutation(len(pairs))]
 
 
+def ways(graph: Graph | Hypergraph, pairs: np.ndarray) -> np.ndarray:
+    """For (m, 2) linked rows: 1 from the first to the second only, −1 back only, or else 0."""
+    if not isinstance(graph, Graph) or graph.arcs is None or not len(pairs):
+        return np.zeros(len(pairs), np.int8)
+    first, second = pairs.T
+    there, back = (np.ravel(graph.arcs[ends]) > 0 for ends in ((first, second), (second, first)))
+    return there.astype(np.int8) - back
+
+
+def pairs_of(graph: Graph | Hypergraph, row: int) -> np.ndarray:
+    """(m, 2): this row beside each of `neighbours_of`."""
+    ends = neighbours_of(graph, row)
+    return np.column_stack([np.full(len(ends), row), ends])
+
+
 def unit_square(coords: np.ndarray) -> np.ndarray:
     """Centred, with the longer side running from −1 to 1."""
     low, high = coords.min(axis=0), coords.max(axis=0)

@@ -56,6 +56,7 @@ class MapStyle:
     `colour` is by default the class, or else the community. `colour_as` is "auto", "classes" or
     "scale". `depth` cuts classes such as a.b.c to their first levels, and `classes` are those
     chosen in the legend. `level` is "coarse" or "fine". `node` and `pins` are ids.
+    With `arrows`, a drawn link that goes one way has a head.
     `viewport` is (left, bottom, right, top), where the whole map's longer side runs from −1 to 1.
     """
 
@@ -68,6 +69,7 @@ class MapStyle:
     names: bool = True
     captions: bool = True
     links: bool = False
+    arrows: bool = False
     filters: tuple[Filter, ...] = ()
     regions: tuple[Region, ...] = ()
     node: str | None = None

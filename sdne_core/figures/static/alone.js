@@ -14,7 +14,7 @@ export function show(parent, title, { data, files }) {
   const map = new NodeMap(parent, (file) => files[file]);
 
   const select = (row, region) => {
-    const focus = row === undefined ? null : { row, links: neighbours(map.data, row) };
+    const focus = row === undefined ? null : { row, ...neighbours(map.data, row) };
     map.show({ ...map.data, focus, pairs: [], region: region?.length ? region : null });
   };
   map.emit = ({ click, lasso }) => (click || lasso) && select(click?.[0], lasso);
@@ -36,10 +36,11 @@ export function show(parent, title, { data, files }) {
   return map;
 }
 
-function neighbours({ links: { pairs }, nodes: { degrees } }, row) {
+function neighbours({ links: { pairs, ways }, nodes: { degrees } }, row) {
   const found = [];
-  for (let i = 0; i < pairs.length; i++) if (pairs[i] === row) found.push(pairs[i ^ 1]);
-  return found.sort((a, b) => degrees[b] - degrees[a]);
+  for (let i = 0; i < pairs.length; i++) if (pairs[i] === row) found.push(i);
+  found.sort((a, b) => degrees[pairs[b ^ 1]] - degrees[pairs[a ^ 1]]);
+  return { links: found.map((i) => pairs[i ^ 1]), ways: ways && found.map((i) => ways[i >> 1] * (i % 2 ? -1 : 1)) };
 }
 
 // Whole ids and names come first, then parts of them, then other columns; each by importance.

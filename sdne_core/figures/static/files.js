@@ -1,6 +1,6 @@
 // Turns each {file, type} in a map's data into what it stands for. A file is named by its content,
 // so the same name always gives the same object, and "has it changed?" is a comparison.
-const TYPES = { float32: Float32Array, int16: Int16Array, uint8: Uint8Array, uint32: Uint32Array };
+const TYPES = { float32: Float32Array, int8: Int8Array, int16: Int16Array, uint8: Uint8Array, uint32: Uint32Array };
 const KEPT_BYTES = 200e6;
 const loaded = new Map();
 let bytes = 0;

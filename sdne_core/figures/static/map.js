@@ -167,7 +167,7 @@ export class NodeMap {
     const { focus, pins = [], links } = data;
     overlay.begin(points, this.theme);
     if (focus) overlay.focus(focus);
-    overlay.pairs(data.pairs ?? []);
+    overlay.pairs(data.pairs ?? [], data.arrows);
     for (const row of [focus?.row, this.hovered, ...pins]) if (row != null) overlay.ring(row);
     const blocked = [this.tools, this.note].map(({ offsetLeft, offsetTop, offsetWidth: width, offsetHeight: height }) => ({ x: offsetLeft + width / 2, y: offsetTop + height / 2, width, height }));
     if (data.newNode) blocked.push(...overlay.newNode(data.newNode));

@@ -1,4 +1,5 @@
 // What is drawn over the nodes: marked links, rings, lettering, the new node and the lasso.
+import { headOf } from "./arrows.js";
 import { LINE } from "./lettering.js";
 
 const MOST_MARKED_LINKS = 2000;
@@ -63,15 +64,29 @@ export class Overlay {
     pen.setLineDash([]);
   }
 
-  focus({ row, links }) {
+  // `ways` has 1 for a line that points to its second end, −1 to its first, and 0 for neither.
+  heads(ends, ways, opacity) {
+    const { pen } = this;
+    Object.assign(pen, { globalAlpha: opacity, fillStyle: this.theme.text });
+    ends.forEach(([first, second], i) => {
+      pen.beginPath();
+      for (const corner of headOf(first, second, ways[i])) pen.lineTo(...corner);
+      pen.fill();
+    });
+  }
+
+  focus({ row, links, ways }) {
     const { points } = this;
     const ends = Array.from(links.slice(0, MOST_MARKED_LINKS), (other) => [points.at(row), points.at(other)]);
     this.lines(ends, Math.min(0.55, Math.max(0.1, 3 / Math.sqrt(ends.length))), 1);
+    if (ways) this.heads(ends, ways, 0.8);
   }
 
-  pairs(rows) {
-    const ends = rows.filter((_, i) => i % 2 === 0).map((row, i) => [row, rows[2 * i + 1]]);
-    this.lines(ends.map((pair) => pair.map((row) => this.points.at(row))), 0.9, 1.5, [5, 3]);
+  pairs(rows, arrows) {
+    const pairs = rows.filter((_, i) => i % 2 === 0).map((row, i) => [row, rows[2 * i + 1]]);
+    const ends = pairs.map((pair) => pair.map((row) => this.points.at(row)));
+    this.lines(ends, 0.9, 1.5, [5, 3]);
+    if (arrows) this.heads(ends, ends.map(() => 1), 0.9);
   }
 
   ring(row) {

@@ -1,4 +1,5 @@
 // Draws a map's nodes and links: as markers while they have room, and as density beyond that.
+import { MOST_HEADS, headOf } from "./arrows.js";
 import { ink } from "./raster.js";
 
 export const [OUTSIDE, DIMMED, LIT] = [0, 1, 2];
@@ -92,7 +93,7 @@ export function paint(raster, points, { colours, order, links, theme }) {
   raster.end();
 }
 
-function paintLinks(raster, { pixels, states }, { pairs, drawn }, colour) {
+function paintLinks(raster, { pixels, states }, { pairs, ways, drawn }, colour) {
   const shown = [];
   for (let i = 0; i < 2 * drawn; i += 2) {
     if (states[pairs[i]] === LIT || states[pairs[i + 1]] === LIT) shown.push(i);
@@ -101,5 +102,8 @@ function paintLinks(raster, { pixels, states }, { pairs, drawn }, colour) {
   for (const i of shown) {
     const [a, b] = [2 * pairs[i], 2 * pairs[i + 1]];
     raster.line(pixels[a], pixels[a + 1], pixels[b], pixels[b + 1], colour, opacity);
+    if (!ways || shown.length > MOST_HEADS) continue;
+    const [left, tip, right] = headOf([pixels[a], pixels[a + 1]], [pixels[b], pixels[b + 1]], ways[i / 2]);
+    if (tip) for (const wing of [left, right]) raster.line(...wing, ...tip, colour, Math.min(3 * opacity, 0.8));
   }
 }
