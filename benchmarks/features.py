@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import numpy as np
@@ -17,6 +17,9 @@ import scipy.sparse as sp
 
 from benchmarks.driving import Server, Visit, chromium
 from benchmarks.tables import DATA, graph, in_own_process, markdown, peak_gigabytes, timed
+
+if TYPE_CHECKING:
+    from sdne_core import SDNE
 
 SIZES = (100, 3_000, 30_000)
 # What would take many minutes is left out: repeated fits above this size, and slow baselines.
@@ -27,7 +30,7 @@ _MOST_TRIPLES = 300_000
 
 @dataclass(frozen=True)
 class Case:
-    """A graph's file, and a folder with its nodes.csv and triples.csv."""
+    """A graph's file, and a folder with its nodes.csv, triples.csv, words.npz and parts.csv."""
 
     title: str
     n: int
@@ -43,6 +46,15 @@ class Case:
         some = pairs[:_MOST_TRIPLES]
         triples = pd.DataFrame({"first": some[:, 0], "second": some[:, 1], "kind": some.sum(1) % 7})
         triples.to_csv(folder / "triples.csv", index=False)
+        # Ten words for each node, out of 200 that go with its label.
+        words = np.random.default_rng(0).integers(200, size=(n, 10)) + 100 * nodes[["label"]].values
+        ends = np.repeat(np.arange(n), 10), words.ravel()
+        sp.save_npz(folder / "words.npz", sp.csr_matrix((np.ones(10 * n, np.float32), ends)))
+        links = pd.DataFrame(pairs, columns=["source", "target"])
+        years = [
+            links.sample(frac=0.7, random_state=year).assign(year=year) for year in (2020, 2021)
+        ]
+        pd.concat(years).to_csv(folder / "parts.csv", index=False)
         return cls(title, n, edges, folder)
 
 
@@ -95,8 +107,33 @@ def _python(case: Case) -> Times:
         quick = settings.cost(*size).seconds < _BASELINE_SECONDS
         if quick and not settings.refusal(*size):
             times.measure(method.title, train, data, settings)
+    _research_in_python(times, case, model)
     times["peak GB, over all of these"] = f"{peak_gigabytes():.1f}"
     return times
+
+
+def _research_in_python(times: Times, case: Case, model: "SDNE") -> None:
+    from sdne_core import SDNE, Run, read_graph, read_vectors
+    from sdne_core.evaluation.suite import evaluate
+    from sdne_core.pipeline.movement import neighbour_changes
+
+    data, folder = model.graph_, case.folder
+    worded = times.measure("read with features", read_graph, case.edges, None, folder / "words.npz")
+    times.measure("train with features", SDNE().fit, worded)
+    times.measure("train directed", SDNE(directed=True).fit, data)
+    times.measure("to_frame", model.to_frame)
+    times.measure("most_similar", model.most_similar, "7")
+    times.measure("suggest_links", model.suggest_links)
+    times.measure("plot", model.plot)
+    given = times.measure("read_vectors", read_vectors, folder / "embedding.npz", data)
+    times.measure("evaluate given vectors", list, evaluate(data, given))
+
+    def part(year: int) -> Run:
+        return Run.of(
+            SDNE().fit(read_graph(folder / "parts.csv", split_column="year", split_value=year))
+        )
+
+    times.measure("two parts, and who moved", lambda: neighbour_changes(part(2020), part(2021)))
 
 
 def _command_line(case: Case) -> Times:
@@ -114,6 +151,21 @@ def _command_line(case: Case) -> Times:
     times.measure("--help", run, "--help")
     peak = times.measure("embed, with t-SNE", run, "embed", *source, "--out", "embedded")
     times["embed, peak GB"] = f"{peak:.1f}"
+    unmapped = ("--files=embedding.npz", "--out=more", "--overwrite")
+    for option in ("--features=words.npz", "--directed", "--vectors=embedding.npz"):
+        times.measure(
+            f"embed {option.partition('=')[0]}, no map", run, "embed", *source, option, *unmapped
+        )
+    year = ("--split-column=year", "--split-value=2020")
+    times.measure("embed one part, no map", run, "embed", "parts.csv", *year, *unmapped)
+    times.measure(
+        "evaluate --vectors",
+        run,
+        "evaluate",
+        *source,
+        "--vectors=embedding.npz",
+        "--method=vectors",
+    )
     if case.n <= _REPEATED_UP_TO:
         times.measure("embed DHNE", run, "embed", "triples.csv", "--method=dhne", "--out=dhne")
         times.measure("evaluate", run, "evaluate", *source, "--method=sdne")
@@ -163,9 +215,36 @@ def _page(visit: Visit, case: Case) -> Times:
         visit.upload(case.folder / "triples.csv")
         explore.wait_for()
         measure("DHNE to scored t-SNE", explore.click, visit.finished)
+    _research_on_the_page(times, visit, case)
     times["peak GB of the largest process"] = f"{visit.server.peak_gigabytes():.1f}"
     page.close()
     return times
+
+
+def _research_on_the_page(times: Times, visit: Visit, case: Case) -> None:
+    page, explore = visit.page, visit.button("Explore it")
+
+    def join(name: str, slot: str, report: str) -> str:
+        visit.upload(case.folder / name, slot=slot)
+        page.get_by_text(report).wait_for()
+        explore.click()
+        return visit.finished()
+
+    for title, *joined in (
+        ("vectors", "embedding.npz", "vector_files", "joined by id"),
+        ("features", "words.npz", "feature_file", "features for each node"),
+    ):
+        visit.open("data").upload(case.edges)
+        explore.wait_for()
+        page.get_by_text("Node features, or your own vectors").click()
+        kl = times.measure(f"upload {title} to scored t-SNE", join, *joined)
+    switch = page.get_by_text("Directed", exact=True)
+    times.measure("Directed to scored t-SNE", lambda: (switch.click(), visit.finished(kl)))
+    visit.open("data").upload(case.folder / "parts.csv")
+    visit.choose("Split into graphs by", "year")
+    (compare := visit.button("Compare the parts")).wait_for()
+    moved = page.get_by_text("Moved most")
+    times.measure("two parts to their trails", lambda: (compare.click(), moved.wait_for()))
 
 
 def table() -> str:
