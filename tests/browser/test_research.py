@@ -25,7 +25,7 @@ def walks_embedding(tmp_path):
             walk.append(random.choice(graph.adjacency[walk[-1]].indices))
     sentences = [[graph.node_ids[row] for row in walk] for walk in walks]
     model = Word2Vec(sentences, vector_size=16, sg=1, min_count=1, sample=0, workers=1)
-    model.wv.save_word2vec_format(path := tmp_path / "<i>walks.emb")
+    model.wv.save_word2vec_format(path := tmp_path / "&lt;walks.emb")
     return path
 
 
@@ -51,11 +51,11 @@ def test_a_gensim_embedding_is_uploaded_mapped_and_evaluated(visit, walks_embedd
 
     visit.go_to("Compare")
     expect(page.get_by_text("on average")).to_be_visible()
-    expect(page.locator(".st-key-compared .heading span").first).to_contain_text("<i>walks")
+    expect(page.locator(".st-key-compared .heading span").first).to_contain_text("&lt;walks")
     visit.go_to("Evaluate")
     expect(page.locator("button:disabled", has_text="Evaluate")).to_be_visible()
-    expect(scores_row(visit, "<i>walks").nth(1)).to_have_text(cosine)
-    expect(scores_row(visit, "<i>walks").nth(2)).to_have_text("–")
+    expect(scores_row(visit, "&lt;walks").nth(1)).to_have_text(cosine)
+    expect(scores_row(visit, "&lt;walks").nth(2)).to_have_text("–")
     expect(scores_row(visit, "SDNE").nth(2)).not_to_have_text("–")
     expect(page.get_by_text("may have seen the hidden links")).to_be_visible()
 
