@@ -77,6 +77,9 @@ class Times(dict[str, str]):
         print(title, self[title], file=sys.stderr)
         return result
 
+    def measure_wait(self, title: str, act: Callable[[], Any], wait: Callable[[], Any]) -> Any:
+        return self.measure(title, lambda: (act(), wait())[1])
+
 
 def _python(case: Case) -> Times:
     from sdne_core import DHNE, SDNE, export, load_dataset, project, read_graph, read_hypergraph
@@ -175,9 +178,7 @@ def _command_line(case: Case) -> Times:
 
 def _page(visit: Visit, case: Case) -> Times:
     page, times = visit.open("data").page, Times()
-
-    def measure(title: str, act: Callable[[], Any], wait: Callable[[], Any]) -> Any:
-        return times.measure(title, lambda: (act(), wait())[1])
+    measure = times.measure_wait
 
     def download() -> None:
         with page.expect_download() as started:
@@ -239,12 +240,12 @@ def _research_on_the_page(times: Times, visit: Visit, case: Case) -> None:
         page.get_by_text("Node features, or your own vectors").click()
         kl = times.measure(f"upload {title} to scored t-SNE", join, *joined)
     switch = page.get_by_text("Directed", exact=True)
-    times.measure("Directed to scored t-SNE", lambda: (switch.click(), visit.finished(kl)))
+    times.measure_wait("Directed to scored t-SNE", switch.click, partial(visit.finished, kl))
     visit.open("data").upload(case.folder / "parts.csv")
     visit.choose("Split into graphs by", "year")
     (compare := visit.button("Compare the parts")).wait_for()
     moved = page.get_by_text("Moved most")
-    times.measure("two parts to their trails", lambda: (compare.click(), moved.wait_for()))
+    times.measure_wait("two parts to their trails", compare.click, moved.wait_for)
 
 
 def table() -> str:

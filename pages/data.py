@@ -39,6 +39,8 @@ if source is None:
 name = tab.visitor.name_of(source.path) if source.path else source.name
 loading = ask("upload", Load(source))
 if source.path is None:
+    with st.sidebar:
+        caption("Features and vectors are recognised by their content, and joined by id.")
     if not show_refusal(tab, loading) and wait_for(loading, "Reading the files…"):
         summary(tab, loading.result.graph)
         details(tab, loading.result.graph)

@@ -29,6 +29,7 @@ _VISIBLE, _WORTH_SAYING = 0.0005, 0.005
 def card_keys(method: Method, graph: Graph | Hypergraph) -> list[str]:
     """One score of the training links is enough: the decoder's, where there is one."""
     keys = [key for key in _CARDS if key != "cosine_map" or not method.decodes]
+    keys = [key for key in keys if graph.n_edges or key not in ("cosine_map", "links_kept")]
     return shared_scores(keys, [method], bool(graph.labels))
 
 

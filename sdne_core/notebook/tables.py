@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sdne_core.errors import InputError
-from sdne_core.evaluation.links import likeliest_links
+from sdne_core.evaluation.missing_links import missing_links
 from sdne_core.graph import Graph, Hypergraph, cell_text
 from sdne_core.models.base import Embedder
 from sdne_core.pipeline.inspection import nearest_nodes
@@ -50,15 +50,15 @@ def suggest_links(model: Embedder, count: int, node: object) -> pd.DataFrame:
     graph = model.graph_
     if not isinstance(graph, Graph):
         raise InputError("A hypergraph has hyperedges, not links. Use complete to predict them.")
-    if node is None:
-        table = likeliest_links(model.link_scores, graph, _checked(count))
-        return table[["source", "target", "score"]]
-    row = find_row(graph, node)
-    scores = model.link_scores([row])[0]
-    order = np.argsort(-scores, kind="stable")
-    rows = order[~np.isin(order, [row, *graph.adjacency[row].indices])][: _checked(count)]
-    targets = [graph.node_ids[other] for other in rows]
-    return pd.DataFrame({"source": graph.node_ids[row], "target": targets, "score": scores[rows]})
+    row = None if node is None else find_row(graph, node)
+    table = missing_links(model.link_scores, graph, _checked(count), node=row)
+    table = table[["source", "target", "score"]]
+    if row is None:
+        return table
+    own = graph.node_ids[row]
+    return table.assign(
+        source=own, target=table["source"].where(table["source"] != own, table["target"])
+    )
 
 
 def _checked(count: int) -> int:

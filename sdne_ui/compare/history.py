@@ -34,11 +34,7 @@ def describe(run: RunChoice) -> str:
 def graph_title(visitor: Visitor, run: RunChoice, short: bool = False) -> str:
     """A part of a file is `short` with its column and value alone."""
     if own := visitor.graphs.get(run.graph):
-        reading = own.source.reading
-        if reading.split_value:
-            part = f"{reading.split_column} {reading.split_value}"
-            return part if short else f"{part} of {visitor.files[own.files.file].name}"
-        return visitor.title(run.graph)
+        return own.part if short and own.part else visitor.title(run.graph)
     generator = run.generator.changed_text() if run.generator else {}
     return ", ".join([DATASETS[run.graph].title, *map(" ".join, generator.items())])
 

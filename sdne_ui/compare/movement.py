@@ -20,6 +20,8 @@ from sdne_ui.explore import picking
 from sdne_ui.state.tab import TabState
 
 _LISTED, _NAMED_TRAILS, _FAINT_TRAILS = 100, 8, 150
+# Across and down, as shares of the map's size.
+_ROOM_FOR_A_NAME = np.array([0.2, 0.06])
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ def trails(
     maps: Sequence[tuple[str, Member, np.ndarray]],
     movements: Sequence[Movement],
 ) -> Figure:
-    """Each node's way through the aligned maps. Those who moved most are named."""
+    """Each node's way through the aligned maps. Those who moved most are named, room allowing."""
     places = np.full((whole.graph.n_nodes, len(maps), 2), np.nan)
     for number, (_, member, coords) in enumerate(maps):
         places[member.rows, number] = coords
@@ -116,8 +118,13 @@ def trails(
     by_degree = travelling[np.argsort(-whole.graph.degrees[travelling], kind="stable")]
     # Each step names its own leaders, in turn.
     leaders = pd.concat(pd.Series(each.moved.index[:_NAMED_TRAILS]) for each in movements)
-    chosen = [row for row in [_chosen(tab, whole)] if row is not None and seen[row].any()]
-    named = [*dict.fromkeys([*chosen, *leaders.sort_index(kind="stable")])][:_NAMED_TRAILS]
+    chosen = [row for row in [_chosen(tab, whole)] if row is not None]
+    ends = places[np.arange(len(seen)), len(maps) - 1 - seen[:, ::-1].argmax(axis=1)]
+    room = _ROOM_FOR_A_NAME * np.ptp(places[seen], axis=0).max()
+    named: list[int] = []
+    for row in dict.fromkeys([*chosen, *leaders.sort_index(kind="stable")]):
+        if seen[row].any() and (abs(ends[named] - ends[row]) > room).any(axis=1).all():
+            named = [*named, row][:_NAMED_TRAILS]
 
     def trace(row: int, colour: str, is_named: bool) -> dict[str, Any]:
         x, y = places[row, seen[row]].round(3).T.tolist()
@@ -146,7 +153,7 @@ def trails(
     faint = [row for row in by_degree[:_FAINT_TRAILS] if row not in named]
     return {
         "data": [
-            *(trace(row, "rgba(138, 143, 156, 0.3)", False) for row in faint),
+            *(trace(row, "rgba(138, 143, 156, 0.45)", False) for row in faint),
             *(trace(row, PALETTE[at % len(PALETTE)], True) for at, row in enumerate(named)),
         ],
         "layout": {

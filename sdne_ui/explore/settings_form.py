@@ -35,7 +35,12 @@ def settings_form(tab: TabState) -> None:
     method_choice(tab)
     with st.expander("Advanced", key="advanced", on_change="rerun") as advanced:
         if advanced.open:
-            elsewhere = {"changes", *_LAST, *(slider.setting for slider in method.sliders)}
+            elsewhere = {
+                "changes",
+                "vectors",
+                *_LAST,
+                *(slider.setting for slider in method.sliders),
+            }
             names = [name for name in settings.specs() if name not in elsewhere]
             run_controls(tab, "settings", [*names, *filter(settings.specs().get, _LAST)])
 

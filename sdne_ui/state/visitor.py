@@ -47,6 +47,12 @@ class OwnGraph:
     source: GraphSource
     opening: RunChoice
 
+    @property
+    def part(self) -> str:
+        """Such as "book 2", for one part of a file."""
+        reading = self.source.reading
+        return f"{reading.split_column} {reading.split_value}" if reading.split_value else ""
+
 
 @dataclass
 class PastRun:
@@ -174,8 +180,9 @@ class Visitor:
         own = self.graphs[key]
         names = [own.source.name] if own.source.dataset else []
         names += [Path(self.name_of(path)).name for path in own.source.files]
-        reading = own.source.reading.changed_text().items()
-        return ", ".join([" + ".join(names), *(f"{k.replace('_', ' ')} {v}" for k, v in reading)])
+        reading = own.source.reading.changed_text()
+        settings = (f"{k.replace('_', ' ')} {v}" for k, v in reading.items() if "split" not in k)
+        return ", ".join(filter(None, [own.part, " + ".join(names), *settings]))
 
     def vectors_of(self, key: str) -> list[ModelSettings]:
         """A run for each embedding that came with this graph, in its files or its saved run."""
