@@ -1,7 +1,6 @@
 """What a visitor waits for, measured in the browser."""
 
 import os
-import re
 import tempfile
 import time
 from statistics import median
@@ -34,8 +33,11 @@ _WATCH = """() => {
 }"""
 
 
-def move_slider(visit: Visit, symbol: str, key: str = "ArrowRight") -> dict[str, float]:
-    visit.server.wait_until_idle()
+def move_slider(
+    visit: Visit, symbol: str, key: str = "ArrowRight", from_idle: bool = True
+) -> dict[str, float]:
+    if from_idle:
+        visit.server.wait_until_idle()
     visit.page.evaluate(_WATCH)
     visit.slider(symbol).press(key)
     return visit.page.wait_for_function(
@@ -44,7 +46,7 @@ def move_slider(visit: Visit, symbol: str, key: str = "ArrowRight") -> dict[str,
 
 
 def _first_map(browser: Browser, server: Server) -> tuple[Visit, float, float]:
-    visit = Visit(browser, server, 300).open()
+    visit = Visit(browser, server, 300, in_front=False).open()
     visit.slider("α").wait_for(state="attached")
     shown = time.perf_counter() - server.started
     visit.finished()
@@ -104,15 +106,11 @@ def _sliders(visit: Visit) -> list[list[Any]]:
 
 
 def _sweep(visit: Visit) -> list[list[Any]]:
-    page = visit.open("sweep?dataset=cora&seed=7").page
-    visit.button("Run sweep").wait_for()
-    page.locator('input[aria-label="Seeds"]').press("Home")
-    page.get_by_text(re.compile("^16 runs")).wait_for()
+    page = visit.open("sweep?dataset=cora&seed=7&sweep_seeds=1").page
+    page.get_by_text("16 of 16 runs").wait_for()
     visit.server.wait_until_idle()
     page.get_by_label("Values").first.fill("0.01, 0.7, 7, 40")
     page.keyboard.press("Enter")
-    visit.server.wait_until_idle()
-    visit.button("Run sweep").click()
     started = time.perf_counter()
     page.get_by_text("α 0.7", exact=True).wait_for()
     page.locator(".sheet-cell[data-drawn=true]").first.wait_for()

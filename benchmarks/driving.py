@@ -133,15 +133,22 @@ def chromium() -> Iterator[Browser]:
 
 
 class Visit:
-    """One visitor's tab."""
+    """One visitor's tab. Unless it is `in_front`, the page prepares nothing for it."""
 
     def __init__(
-        self, browser: Browser, server: Server, patience: float = 120, **options: Any
+        self,
+        browser: Browser,
+        server: Server,
+        patience: float = 120,
+        in_front: bool = True,
+        **options: Any,
     ) -> None:
         self.server = server
         context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
         self.page: Page = context.new_page()
         self.page.set_default_timeout(patience * 1000)
+        if not in_front:
+            self.page.add_init_script("Object.defineProperty(document, 'hidden', {value: true})")
 
     def open(self, path: str = "") -> Self:
         self.page.goto(self.server.url + path)

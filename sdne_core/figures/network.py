@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from sdne_core.models.node_pass import THRESHOLD, NodePass
+from sdne_core.models.node_pass import NodePass
 from sdne_core.settings.declaration import Term
 
 _MOST_UNITS = 128
@@ -31,8 +31,10 @@ def network_view(passed: NodePass, names: Sequence[str], terms: Sequence[Term]) 
             _stage(title, f"{len(layer)} numbers", _strip(layer), "code" * (number == passed.code))
         )
     decoded = [
-        _chip(names[row], "hit" if output >= THRESHOLD else "miss", output)
-        for row, output in zip(passed.links, passed.link_outputs, strict=True)
+        _chip(names[row], "hit" if hit else "miss", output)
+        for row, output, hit in zip(
+            passed.links, passed.link_outputs, passed.link_hits, strict=True
+        )
     ]
     invented = [
         _chip(names[row], "false", output)
@@ -73,8 +75,8 @@ def _more(count: int) -> str:
 def _strip(values: np.ndarray) -> str:
     """Amber for a positive unit and violet for a negative one, stronger as it nears ±1."""
     cells = "".join(
-        f'<u class="{"up" if value > 0 else "down"}" style="opacity:{min(abs(value), 1) ** 0.5:.2f}" '
-        f'title="{value:.2f}"></u>'
+        f'<u class="{"up" if value > 0 else "down"}" title="{value:.2f}" '
+        f'style="opacity:{min(abs(value), 1) ** 0.5:.2f}"></u>'
         for value in values[:_MOST_UNITS].tolist()
     )
     return f'<div class="units">{cells}</div>'

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-# The decoder claims a link where its output reaches this.
+# A link is hit where the output reaches this share of its weight. A zero that reaches it is false.
 THRESHOLD = 0.5
 MOST_LISTED = 14
 
@@ -21,6 +21,7 @@ class NodePass:
     code: int
     links: np.ndarray
     link_outputs: np.ndarray
+    link_hits: np.ndarray
     false_links: np.ndarray
     false_outputs: np.ndarray
     counts: tuple[int, int, int]
@@ -40,8 +41,11 @@ class NodePass:
         others = np.arange(len(true)) != row
         links = np.flatnonzero((true > 0) & others)
         false = np.flatnonzero((true == 0) & (output >= THRESHOLD) & others)
-        hits = int((output[links] >= THRESHOLD).sum())
+        hit = output >= THRESHOLD * true
+        hits = int(hit[links].sum())
         counts = (hits, len(links) - hits, len(false))
         links = links[np.argsort(-true[links], kind="stable")[:MOST_LISTED]]
         false = false[np.argsort(-output[false], kind="stable")[: MOST_LISTED // 2]]
-        return cls(layers, code, links, output[links], false, output[false], counts, shares)
+        return cls(
+            layers, code, links, output[links], hit[links], false, output[false], counts, shares
+        )

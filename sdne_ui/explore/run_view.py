@@ -1,6 +1,7 @@
 """A run, live: scores above, the map and its play bar, and a panel beside them."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -71,7 +72,7 @@ class RunView:
     def show(self) -> None:
         tab = self._tab
         tab.follow(self._loaded)
-        self._in_toolbar = self._toolbar_state()
+        self._outside = self._outside_state()
         toolbar(tab, self._loaded, self._choices, lambda: self._marks)
         live(self._draw, self._poll)
 
@@ -112,20 +113,15 @@ class RunView:
         known = {} if shown.scoring else shown.scores
         return change_sentence(self._cards, changed, shown.previous_scores, known)
 
-    def _toolbar_state(self) -> Hashable:
-        """What a panel can change, and the toolbar or the sliders' previews show."""
+    def _outside_state(self) -> Hashable:
+        """What a panel or the map can change, and the toolbar or the sliders' previews show."""
         view = self._tab.view
-        return (
-            view.run,
-            view.display.colour,
-            view.display.weighted,
-            view.display.second_fit,
-            bool(view.selection.regions),
-        )
+        display = replace(view.display, panel="")
+        return view.run, display, view.selection.regions, view.selection.filters
 
     def _poll(self) -> Hashable:
         tab, shown = self._tab, self._tab.tracker.update()
-        if self._toolbar_state() != self._in_toolbar:
+        if self._outside_state() != self._outside:
             st.rerun()
         kind = self._panels.get(tab.view.display.panel, next(iter(self._panels.values())))
         self._panel = kind(tab, self._loaded, self._train, self._choices)

@@ -101,7 +101,7 @@ class SliderPanel:
             sliders.append(
                 slider_data(slider, specs[name], stops[name], value, responses.curve(name, jobs))
             )
-        for stop in responses.ready(jobs) if self._maps else ():
+        for stop in responses.ready(jobs) if self._maps and self._tab.tracker.shown.layout else ():
             if (key := stop.run.draw.key) not in self._previews:
                 html = formula(stop.run.train.settings)
                 self._previews[key] = self._preview(stop.run, jobs) | {"formula": {"html": html}}

@@ -1,9 +1,8 @@
-"""The lessons of the Learn page. tests/test_lessons.py runs every claim that they make."""
+"""The lessons of the Learn page. tests/ui/test_lessons.py holds each claim at every stop."""
 
 from dataclasses import dataclass, field
 
-from sdne_core.settings.base import ModelSettings, Settings
-from sdne_core.settings.datasets import PlantedSettings
+from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.dhne import DHNESettings
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SDNESettings
@@ -30,7 +29,6 @@ class Lesson:
     formula: str
     question: str
     dataset: str
-    generator: Settings | None = None
     settings: ModelSettings
     map_settings: MapSettings = field(default_factory=MapSettings)
     controls: tuple[Control, ...]
@@ -43,7 +41,6 @@ class Lesson:
     def run(self) -> RunChoice:
         return RunChoice(
             graph=self.dataset,
-            generator=self.generator,
             settings=self.settings,
             map_settings=self.map_settings,
         )
@@ -90,70 +87,98 @@ LESSONS = (
         map_share=0.58,
     ),
     Lesson(
-        title="α, from none to collapse",
-        text="<p>This graph has planted communities. At α = 0 the network remembers each node's "
-        "own links almost perfectly.</p><p>A larger α gives up those details for the community "
-        "that a node is in. But the cheapest way to bring linked nodes together is to put "
-        "<i>all</i> nodes in one place, so the raw spread shrinks as α grows.</p>",
+        title="What α gives and takes",
+        text="<p>These are the world's airports, linked by flights. At α = 0 the network remembers "
+        "each airport's own routes almost perfectly.</p><p>A larger α gives up those details for "
+        "the region that an airport is in. But the cheapest way to bring linked nodes together is "
+        "to put <i>all</i> nodes in one place, so the raw spread shrinks with each step of α.</p>",
         formula=f'L = {_SECOND} + <b class="first">α</b>·{_FIRST} + ν·L<sub>reg</sub>',
-        question="At α = 30 the map still sorts the communities. What has become of MAP? Then "
-        "try 300, where the embedding collapses.",
-        dataset="planted",
-        generator=PlantedSettings(size=600, mixing=0.4),
-        settings=SDNESettings(alpha=0, init="random", learning_rate=0.04),
-        controls=(Control("settings", "alpha", (0, 0.3, 1, 3, 10, 30, 100, 300), "first"),),
-        scores=("decoder_map", "accuracy", "spread"),
-    ),
-    Lesson(
-        title="ν and depth",
-        text="<p>ν charges for large weights. Remembering single links takes larger weights than "
-        "knowing the communities does, so the links are forgotten first.</p><p>Depth is no cure "
-        "here: three layers reconstruct and classify this graph about as well as one.</p>",
-        formula='<span class="decay">L<sub>reg</sub></span> = ½ Σ ‖W<sup>(k)</sup>‖²',
-        question="Raise ν to 120. MAP falls below 0.3 while F1 stays above 0.9. Which of the two "
-        "would your own task need?",
-        dataset="planted",
-        generator=PlantedSettings(size=600, mixing=0.4),
-        settings=SDNESettings(
-            nu=0, dimension=32, depth=1, epochs=36, init="random", learning_rate=0.04
-        ),
-        controls=(
-            Control("settings", "nu", (0, 2, 8, 30, 120, 500), "decay"),
-            Control("settings", "depth", (1, 2, 3)),
-        ),
+        question="Go up stop by stop. Decoder MAP only falls, but micro-F1 for the continent rises "
+        "before it falls. The map hides the shrinking. Where would you stop?",
+        dataset="airports",
+        settings=SDNESettings(alpha=0, dimension=32, epochs=40, init="random"),
+        controls=(Control("settings", "alpha", (0, 1, 3, 10, 30, 100, 300), "first"),),
         scores=("decoder_map", "f1", "spread"),
     ),
     Lesson(
+        title="ν and depth",
+        text="<p>ν charges for large weights. Remembering single routes takes larger weights than "
+        "knowing the continents does, so each step of ν forgets more routes.</p><p>Depth is no "
+        "cure here: at every ν, three layers reconstruct and classify about as well as one.</p>",
+        formula='<span class="decay">L<sub>reg</sub></span> = ½ Σ ‖W<sup>(k)</sup>‖²',
+        question="Raise ν to 100. Decoder MAP falls below 0.7, while micro-F1 is higher than at "
+        "ν = 0. Which of the two would your own task need?",
+        dataset="airports",
+        settings=SDNESettings(nu=0, dimension=32, depth=1, epochs=40, init="random"),
+        controls=(
+            Control("settings", "nu", (0, 10, 30, 100), "decay"),
+            Control("settings", "depth", (1, 2, 3)),
+        ),
+        scores=("decoder_map", "f1"),
+    ),
+    Lesson(
         title="How maps and KL mislead",
-        text="<p>This graph's links are all but random, so its colours mean nothing. Any islands "
-        "or strands that you see are not communities.</p><p>KL only says how well a map copies "
-        "its embedding. Two dimensions are easy to copy, so they get the best KL, although they "
-        "remember almost nothing of the graph.</p>",
+        text="<p>KL only says how well a map copies its embedding. It does not say whether the "
+        "embedding is any good.</p><p>Two dimensions are easy to copy, so they get the best KL, "
+        "although they remember almost none of the routes. Any strands or islands that you see "
+        "then are not regions of the world.</p>",
         formula="KL = Σ p<sub>ij</sub> log(p<sub>ij</sub> / q<sub>ij</sub>)",
-        question="Go to 128 dimensions. MAP nears 1 and KL gets far worse. t-SNE and UMAP both "
-        "lose over half of a node's true neighbours. Would you have seen that?",
-        dataset="planted",
-        generator=PlantedSettings(size=600, mixing=0.87),
+        question="Go to 128 dimensions. Decoder MAP rises with each step, and KL ends worse. "
+        "Every projection now loses over a third of a node's true neighbours. Would you have seen "
+        "that?",
+        dataset="airports",
         settings=SDNESettings(dimension=2, init="random"),
         controls=(
-            Control("settings", "dimension", (2, 4, 8, 32, 128)),
+            Control("settings", "dimension", (2, 8, 32, 128)),
             Control("map_settings", "projection"),
         ),
         scores=("kl", "decoder_map", "preservation"),
     ),
     Lesson(
         title="Why hyperedges need a non-linear score",
-        text="<p>In these triples, what matters is which three nodes go <i>together</i>. No node "
-        "is a good or a bad member on its own.</p><p>A linear score adds one number per node, so "
-        "it ranks the third nodes the same way whatever the other two are. On held-out triples "
-        "it does no better than a coin.</p>",
+        text="<p>Each fact here joins three nodes, such as <i>owl</i>, <i>has part</i> and "
+        "<i>feather</i>. What matters is which three go <i>together</i>.</p><p>A linear score adds "
+        "one number per node, so it ranks the third nodes the same way whatever the other two are. "
+        "On held-out facts its AUC stays below 0.75.</p>",
         formula="S = σ(w·f(W<sub>a</sub>x<sub>i</sub> + W<sub>b</sub>x<sub>j</sub> + "
         "W<sub>c</sub>x<sub>k</sub>))",
         question="Make the score non-linear, which puts a bend f into it. The held-out AUC passes "
-        "0.85. What can it now express?",
-        dataset="planted-triples",
+        "0.95. What can it now express?",
+        dataset="word-triples",
         settings=DHNESettings(similarity="linear"),
         controls=(Control("settings", "similarity"),),
         scores=("hyperedge_auc",),
+    ),
+    Lesson(
+        title="Inside the network",
+        text="<p>SDNE is an <b>autoencoder</b>. It takes one node's row of links, squeezes it into "
+        "a few numbers, and tries to give the row back. Those few numbers are the embedding.</p>"
+        "<p>Follow a character of Les Misérables. Replay the training, or click another.</p>",
+        formula="x<sub>i</sub> → y<sub>i</sub> → x̂<sub>i</sub>",
+        question="Two numbers cannot hold a row, so the network claims links that are not there. "
+        "Widen the code. Over all characters, the false links get fewer with each step.",
+        dataset="lesmis",
+        settings=SDNESettings(alpha=0.1, beta=5, nu=0.3, dimension=2, epochs=80, init="random"),
+        map_settings=_PCA,
+        controls=(Control("settings", "dimension", (2, 4, 8, 16)),),
+        scores=("decoder_map",),
+        panel="inside",
+        map_share=0.48,
+    ),
+    Lesson(
+        title="Overfitting",
+        text="<p>A second run never sees 15% of the links. Ranking those <b>hidden links</b> takes "
+        "some knowledge of the story, while the training links only take memory.</p><p>At ν = 0 "
+        "the decoder's score on the training links climbs to 1. The hidden links' score peaks "
+        "before epoch 50, and then loses more than 0.1.</p>",
+        formula=f'L = {_SECOND} + <b class="decay">ν</b>·L<sub>reg</sub>',
+        question="Raise ν. Each step ends higher on the hidden links, up to ν = 1, where little "
+        "is lost after the peak. Which curve would you trust?",
+        dataset="lesmis",
+        settings=SDNESettings(alpha=0, beta=5, nu=0, dimension=32, epochs=200, init="random"),
+        controls=(Control("settings", "nu", (0, 0.1, 0.3, 1), "decay"),),
+        scores=("hidden_link_map", "decoder_map"),
+        panel="learning",
+        map_share=0.5,
     ),
 )

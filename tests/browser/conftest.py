@@ -32,9 +32,7 @@ def visitors(browser):
     made, faults = [], []
 
     def new(server, in_front=False, **options):
-        made.append(visit := Visit(browser, server, **options))
-        if not in_front:  # Nothing is prepared for a hidden tab, which spares the cores.
-            visit.page.add_init_script("Object.defineProperty(document, 'hidden', {value: true})")
+        made.append(visit := Visit(browser, server, in_front=in_front))
         own = (server.url, "data:", "blob:")
         visit.page.on("pageerror", lambda error: faults.append(error))
         visit.page.on(

@@ -71,12 +71,12 @@ def test_an_evaluation_fills_in(visit):
 
 def test_a_link_restores_a_lesson_and_each_fits_a_projector(visit):
     page = visit.open("learn?lesson=3&alpha=300").page
-    expect(page.get_by_role("alert")).to_contain_text("collapsed")
+    expect(page.locator(".slider-value")).to_have_text("300")
     visit.open("learn?lesson=5&dimension=auto").finished()
-    for number in range(1, 7):
+    for number in range(1, 9):
         page.get_by_test_id("stSidebar").get_by_text(str(number), exact=True).click()
         expect(page).to_have_url(re.compile(f"lesson={number}"))
         expect(page.locator(".transport[data-finished=true]")).to_be_in_viewport(ratio=1)
         expect(page.locator(".question")).to_be_in_viewport(ratio=1)
     page.go_back()
-    expect(page.locator(".lesson h2")).to_have_text("How maps and KL mislead")
+    expect(page.locator(".lesson h2")).to_have_text("Inside the network")

@@ -18,8 +18,12 @@ def test_the_nodes_shares_add_up_to_each_loss_term():
 
 def test_the_code_is_the_embedding_and_the_counts_are_the_decoders():
     model = SDNE(epochs=9, layers=(12, 5)).fit(GRAPH)
-    passed, claimed = model.follow(10), np.delete(model.reconstruct([10])[0] >= 0.5, 10)
-    true = np.delete(GRAPH.adjacency[10].toarray()[0] > 0, 10)
+    passed = model.follow(10)
+    output, weights = (
+        np.delete(row[0], 10) for row in (model.reconstruct([10]), model.target_[10].toarray())
+    )
+    true = weights > 0
+    claimed = output >= np.where(true, weights, 1) / 2
     assert list(map(len, passed.layers)) == [12, 5, 12]
     np.testing.assert_array_equal(passed.layers[passed.code], model.embedding_[10])
     assert passed.counts == tuple(map(sum, (true & claimed, true & ~claimed, ~true & claimed)))

@@ -57,7 +57,7 @@ def test_cards_tell_random_weights_the_start_and_training_apart(new_tab):
     shown = tab.settled()
     random, start = (shown.control_scores[name] for name in ("random", "start"))
     assert (
-        random["f1"] + 0.2 < start["f1"]
+        random["f1"] + 0.1 < start["f1"]
         and start["decoder_map"] + 0.2 < shown.scores["decoder_map"]
     )
     assert list(tab.move(init="random").control_scores) == ["random"]

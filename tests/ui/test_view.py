@@ -107,7 +107,7 @@ def test_a_set_of_nodes_of_any_size_fits_an_address(count):
 def test_a_lesson_link_moves_only_its_controls(new_tab):
     tab = new_tab()
     tab.visit(LessonAddress.of(tab), {"lesson": "5", "dimension": "auto", "dataset": "karate"})
-    assert (tab.view.run.graph, tab.view.run.settings.dimension) == ("planted", None)
+    assert (tab.view.run.graph, tab.view.run.settings.dimension) == ("airports", None)
     assert tab.address.write(tab.view) == {"lesson": "5", "dimension": "auto", "projection": "tsne"}
 
 
