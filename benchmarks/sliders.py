@@ -13,7 +13,9 @@ from sdne_core.cli.main import main
 # From a key press to the screen refresh that has the new cards and the new map's first frame.
 _WATCH = """() => {
   const look = () => [
-    document.querySelector(".scores").innerText, document.querySelector(".node-map").dataset.frames];
+    document.querySelector(".scores").innerText,
+    document.querySelector(".node-map").dataset.frames,
+  ];
   const before = look();
   window.took = null;
   addEventListener("keydown", ({ timeStamp }) => {

@@ -103,7 +103,9 @@ def live_run(tab: TabState, lesson: Lesson, loaded: Loaded) -> None:
             scene = choices.scene(shown.layout)
             scene = replace(scene, style=replace(scene.style, links=lesson.links))
             pick = partial(picking.pick, tab, loaded)
-            live_map(tab, loaded, scene, lesson.map_share, pick)
+            live_map(
+                tab, loaded, scene, lesson.map_share, pick, legend=loaded.graph.labels is not None
+            )
             if panel:
                 panel.draw()
 

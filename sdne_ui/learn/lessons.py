@@ -120,8 +120,8 @@ LESSONS = (
         title="How maps and KL mislead",
         text="<p>KL only says how well a map copies its embedding. It does not say whether the "
         "embedding is any good.</p><p>Two dimensions are easy to copy, so they get the best KL, "
-        "although they remember almost none of the routes. Any strands or islands that you see "
-        "then are not regions of the world.</p>",
+        "although they remember almost none of the routes. The ring that you see then is the "
+        "shape of the embedding, and not of the world.</p>",
         formula="KL = Σ p<sub>ij</sub> log(p<sub>ij</sub> / q<sub>ij</sub>)",
         question="Go to 128 dimensions. Decoder MAP rises with each step, and KL ends worse. "
         "Every projection now loses over a third of a node's true neighbours. Would you have seen "

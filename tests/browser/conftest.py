@@ -32,7 +32,7 @@ def visitors(browser):
     made, faults = [], []
 
     def new(server, in_front=False, **options):
-        made.append(visit := Visit(browser, server, in_front=in_front))
+        made.append(visit := Visit(browser, server, in_front=in_front, **options))
         own = (server.url, "data:", "blob:")
         visit.page.on("pageerror", lambda error: faults.append(error))
         visit.page.on(
