@@ -13,7 +13,7 @@ from sdne_core.figures.feature_words import feature_words
 from sdne_core.figures.text import shortened
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.graph.labels import Labels
-from sdne_core.projection.layout import Layout
+from sdne_core.projection.layout import Layout, unit_square
 
 _MOST_DESCRIBED = 60
 _MOST_COLUMNS = 30
@@ -21,51 +21,66 @@ _MOST_COLUMNS = 30
 _LIFT = 1.5
 _FAIR_SHARE = 0.2
 # Values such as Asia/Kolkata are written for machines, and plain words read better.
-_PATH_WEIGHT = 0.1
+_PATH_WEIGHT = 0.001
+_PAIR_FIT = 0.01
 _LONGEST_WORD = 24
 _ANCHOR_SAMPLE = 200
 
 
 @dataclass(frozen=True)
 class Caption:
-    """It stands at the node in `row`. `detail` tells apart captions with the same `title`."""
+    """It stands at the node in `row`, and half of its group lies within `reach` of that.
+
+    `detail` is a second line, which tells apart captions with the same `title`.
+    """
 
     title: str
     detail: str
     row: int
+    reach: float
+
+    @classmethod
+    def of(cls, title: str, detail: str, coords: np.ndarray, rows: np.ndarray) -> "Caption":
+        """At the densest part: a group can lie in several pieces, and its mean between them.
+
+        `coords` are in the units of `unit_square`.
+        """
+        rows = rows[:: len(rows) // _ANCHOR_SAMPLE + 1]
+        squares = cdist(coords[rows], coords[rows], "sqeuclidean")
+        densest = np.exp(-squares / (np.median(squares) or 1)).sum(axis=1).argmax()
+        return cls(
+            title, detail, int(rows[densest]), round(float(np.median(squares[densest])) ** 0.5, 5)
+        )
 
 
 def describe_groups(graph: Graph | Hypergraph, groups: np.ndarray) -> list[str]:
     """A line for each group, where groups are numbered from the largest."""
-    lines = [" · ".join(filter(None, parts)) for parts in _describe(graph, groups)]
+    lines = [
+        " · ".join(filter(None, parts)).replace("· &", "&") for parts in _describe(graph, groups)
+    ]
     return lines + ["small group"] * (groups.max() + 1 - len(lines))
 
 
 @lru_cache(32)
 def cluster_captions(graph: Graph | Hypergraph, layout: Layout, level: str) -> list[Caption]:
-    groups = getattr(layout.clusters, level)
+    groups, coords = getattr(layout.clusters, level), unit_square(layout.coords)
     return [
-        Caption(title, detail, densest_member(layout.coords, np.flatnonzero(groups == number)))
+        Caption.of(title, detail, coords, np.flatnonzero(groups == number))
         for number, (title, detail) in enumerate(_describe(graph, groups))
     ]
 
 
-def densest_member(coords: np.ndarray, rows: np.ndarray) -> int:
-    """A group can lie in several pieces, and its mean between them."""
-    rows = rows[:: len(rows) // _ANCHOR_SAMPLE + 1]
-    squares = cdist(coords[rows], coords[rows], "sqeuclidean")
-    return int(rows[np.exp(-squares / (np.median(squares) or 1)).sum(axis=1).argmax()])
-
-
 @dataclass(frozen=True, order=True)
 class _Offer:
-    """What one column says about one group: a `title`, with its F-score as `fit`, and a `detail`.
+    """What one column says about one group: a `title`, a `second` value, and a `detail`.
 
-    `values` counts the column's classes, and so says how fine it is.
+    The rarer the title is in the whole graph, the higher its `fit`. `values` counts the column's
+    classes, and so says how fine it is.
     """
 
     fit: float = 0
     title: str = ""
+    second: str = ""
     detail: str = ""
     values: int = 0
 
@@ -88,8 +103,8 @@ def _describe(graph: Graph | Hypergraph, groups: np.ndarray) -> list[tuple[str, 
             described.append((best.title, words) if best.title else (words, ""))
         elif not best.title:
             described.append((", ".join(names[:2]) if named else f"around {names[0]}", ""))
-        elif uses[best.title] == 1:
-            described.append((best.title, ""))
+        elif best.second or uses[best.title] == 1:
+            described.append((best.title, best.second))
         else:
             finer = (each.detail for each in offered if each.detail and each.values > best.values)
             described.append((best.title, next(finer, names[0] * named)))
@@ -128,19 +143,20 @@ def _offers(column: Column, members: sp.csr_matrix) -> list[_Offer]:
         top = np.argsort(-inside * marked, kind="stable")[: min(2, marked.sum())]
         codes, shares = codes[top], inside[top].cumsum() / size
         fair = len(top) and shares[-1] >= _FAIR_SHARE and not is_path
-        offer = _Offer(detail=_text(column, codes, ", ") if fair else "", values=len(labels.names))
+        offer = _Offer(detail=_text(column, codes) if fair else "", values=len(labels.names))
         if (shares > 0.5).any():
-            taken = (shares > 0.5).argmax() + 1
-            fit = 2 * shares[taken - 1] * size / (size + totals[codes[:taken]].sum()) / taken**2
-            title = _text(column, codes[:taken], " & ")
-            offer = replace(offer, fit=fit * (_PATH_WEIGHT if is_path else 1), title=title)
+            alone = shares[0] > 0.5
+            rarity = np.log(n / totals[codes[0]]) if alone else _PAIR_FIT
+            second = "" if alone else f"& {_text(column, codes[1:])}"
+            fit = rarity * (_PATH_WEIGHT if is_path else 1)
+            offer = replace(offer, fit=fit, title=_text(column, codes[:1]), second=second)
         offers.append(offer)
     return offers
 
 
-def _text(column: Column, codes: np.ndarray, joint: str) -> str:
+def _text(column: Column, codes: np.ndarray) -> str:
     names = [column.labels.names[code].replace("_", " ") for code in codes]
-    text = joint.join(shortened(name, _LONGEST_WORD) for name in names)
+    text = ", ".join(shortened(name, _LONGEST_WORD) for name in names)
     # "3" or "True" says nothing without its column.
     bare = column.has_numbers or all(len(name) < 2 or name.isdigit() for name in names)
     return f"{shortened(column.title, _LONGEST_WORD)} {text}" if bare else text

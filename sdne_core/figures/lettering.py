@@ -16,6 +16,7 @@ _FINE_FROM_ZOOM = 2.5
 _AREA_PER_NAME = 10_000
 _MOST_TRIED = 600
 _LONGEST_NAME = 28
+_SMALL_GROUP, _TWINS_APART = 12, 100
 _LINE = 1.15
 
 
@@ -46,6 +47,7 @@ class Points:
 
     width: float
     height: float
+    scale: float
     zoom: float
     pixels: np.ndarray
     radii: np.ndarray
@@ -61,11 +63,16 @@ def letter(scene: Scene, points: Points, width_of: Callable[[Line], float]) -> l
         for row in np.flatnonzero(points.lit).tolist():
             placer.block(Box(*points.pixels[row], *[1.6 * points.radii[row]] * 2))
 
-    def put(lines: list[Line], row: int, rings: int, padding: float, caption: bool = False) -> bool:
+    def put(
+        lines: list[Line], row: int, rings: int, padding: float, reach: float | None = None
+    ) -> bool:
+        """A caption has a `reach`. It stands on its group, or above one that it would hide."""
         size = (max(map(width_of, lines)) + 2, sum(line.height for line in lines))
-        gap = None if caption else points.radii[row] + 2
-        if box := placer.place(points.pixels[row], size, gap, rings, padding):
-            placed.append(Lettering(lines, box, row, caption))
+        point, gap = points.pixels[row], points.radii[row] + 2
+        if reach is not None and reach < _SMALL_GROUP:
+            point = point - [0, 1.5 * reach + gap + size[1] / 2]
+        if box := placer.place(point, size, gap if reach is None else None, rings, padding):
+            placed.append(Lettering(lines, box, row, reach is not None))
         return bool(box)
 
     def name(row: int, bold: bool = False) -> Line:
@@ -78,9 +85,13 @@ def letter(scene: Scene, points: Points, width_of: Callable[[Line], float]) -> l
     if scene.captions:
         allowed = points.inside & scene.allowed()
         for each in scene.captions[-1 if points.zoom >= _FINE_FROM_ZOOM else 0]:
-            if allowed[each.row]:
-                lines = [Line(each.title, CAPTION_SIZE, True), Line(each.detail)]
-                put(lines[: 1 + bool(each.detail)], each.row, 7 if few else 3, 2, caption=True)
+            lines = [Line(each.title, CAPTION_SIZE, True), *[Line(each.detail)] * bool(each.detail)]
+            twins = points.pixels[[other.row for other in placed if other.lines == lines]]
+            if (
+                allowed[each.row]
+                and (np.hypot(*(twins - points.pixels[each.row]).T) > _TWINS_APART).all()
+            ):
+                put(lines, each.row, 7 if few else 3, 2, each.reach * points.scale)
     if scene.style.names and (few or has_names(scene.graph)):
         rows = scene.sizes.order[points.lit[scene.sizes.order]][:_MOST_TRIED]
         sparse = len(rows) <= FEW_POINTS

@@ -19,9 +19,10 @@ from numpy.typing import ArrayLike
 from sdne_core.figures.captions import has_names
 from sdne_core.figures.colouring import Classes, Colouring, Sizes
 from sdne_core.figures.palette import RAMP
-from sdne_core.figures.scene import MOST_LINKS, Scene, pairs_of, shuffled_links, unit_square, ways
+from sdne_core.figures.scene import MOST_LINKS, Scene, pairs_of, shuffled_links, ways
 from sdne_core.figures.text import told_apart
 from sdne_core.graph import Graph, Hypergraph, cell_text
+from sdne_core.projection.layout import unit_square
 
 NODES_PER_FILE = 1024
 _SIZE_UNIT = 32

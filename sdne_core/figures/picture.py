@@ -20,8 +20,9 @@ from sdne_core.figures.colouring import Classes
 from sdne_core.figures.fonts import fonts_for
 from sdne_core.figures.lettering import FEW_POINTS, Lettering, Line, Points, letter
 from sdne_core.figures.palette import GREY, INK
-from sdne_core.figures.scene import MOST_LINKS, Scene, pairs_of, shuffled_links, unit_square, ways
+from sdne_core.figures.scene import MOST_LINKS, Scene, pairs_of, shuffled_links, ways
 from sdne_core.figures.text import shortened, told_apart
+from sdne_core.projection.layout import unit_square
 
 _POINTS_PER_PIXEL = 72 / 96
 _FRAME_AREA = 800 * 560
@@ -73,7 +74,9 @@ def frame_points(scene: Scene, coords: np.ndarray) -> Points:
     inside = ((pixels >= 0) & (pixels < frame)).all(axis=1)
     radius = min(0.2 * np.sqrt(_FRAME_AREA / max(inside.sum(), 1)), 5.5)
     radii = np.minimum(radius * scene.sizes.factors, 13)
-    return Points(frame[0], frame[1], scale / home, pixels, radii, inside, inside & scene.lit())
+    return Points(
+        frame[0], frame[1], scale, scale / home, pixels, radii, inside, inside & scene.lit()
+    )
 
 
 def draw_figure(scene: Scene, points: Points, footer: str) -> Figure:

@@ -7,14 +7,14 @@ from functools import lru_cache
 import numpy as np
 import scipy.sparse as sp
 
-from sdne_core.figures.captions import Caption, cluster_captions, densest_member
+from sdne_core.figures.captions import Caption, cluster_captions
 from sdne_core.figures.colouring import Classes, Colouring, Sizes, colouring_of, sizes_of
 from sdne_core.figures.column import Column, number_text
 from sdne_core.figures.columns import Columns, region_column, usual_colour
-from sdne_core.figures.style import Filter, MapStyle, Marks
+from sdne_core.figures.style import Filter, MapStyle, Marks, Region
 from sdne_core.figures.text import shortened
 from sdne_core.graph import Graph, Hypergraph
-from sdne_core.projection.layout import Layout
+from sdne_core.projection.layout import Layout, unit_square
 
 MOST_LINKS = 30_000
 
@@ -89,7 +89,9 @@ def build_scene(
         sizes=sizes_of(columns.get(style.size) if style.size else None, columns.known("degree")),
         passing=columns.passing(),
         filter_text="; ".join(filter_text(column, each) for column, each in filters if column),
-        captions=_captions(graph, layout, style) if layout and style.captions else [],
+        captions=_captions(graph, layout, style.level, style.regions)
+        if layout and style.captions
+        else [],
         marks=marks or Marks(),
     )
 
@@ -129,22 +131,20 @@ def pairs_of(graph: Graph | Hypergraph, row: int) -> np.ndarray:
     return np.column_stack([np.full(len(ends), row), ends])
 
 
-def unit_square(coords: np.ndarray) -> np.ndarray:
-    """Centred, with the longer side running from −1 to 1."""
-    low, high = coords.min(axis=0), coords.max(axis=0)
-    return (coords - (low + high) / 2) / (float((high - low).max()) / 2 or 1.0)
-
-
-def _captions(graph: Graph | Hypergraph, layout: Layout, style: MapStyle) -> list[list[Caption]]:
+@lru_cache(16)
+def _captions(
+    graph: Graph | Hypergraph, layout: Layout, level: str, regions: tuple[Region, ...]
+) -> list[list[Caption]]:
     """A named region comes first, and speaks for the clusters that stand in it."""
-    levels = ("coarse", "fine") if style.level == "coarse" else ("fine",)
+    levels = ("coarse", "fine") if level == "coarse" else ("fine",)
     found = [cluster_captions(graph, layout, level) for level in levels]
-    if not style.regions:
+    if not regions:
         return found
-    codes = region_column(graph, style.regions).labels.primary
+    codes = region_column(graph, regions).labels.primary
+    coords = unit_square(layout.coords)
     named = [
-        Caption(region.name, "", densest_member(layout.coords, rows))
-        for code, region in enumerate(style.regions)
+        Caption.of(region.name, "", coords, rows)
+        for code, region in enumerate(regions)
         if len(rows := np.flatnonzero(codes == code))
     ]
     return [named + [each for each in level if codes[each.row] < 0] for level in found]

@@ -23,7 +23,7 @@ from sdne_core.io.atomic import replacing
 from sdne_core.io.run import Run
 from sdne_core.models.steps import Step
 from sdne_core.numerics.vectors import normalise
-from sdne_core.projection.layout import Layout
+from sdne_core.projection.layout import Clusters, Layout
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.methods import find_method
@@ -121,6 +121,9 @@ def write_run(run: Run, file: BinaryIO) -> None:
             "notes": layout.notes,
         }
         arrays |= {"coords": layout.coords, "neighbours": layout.neighbours, "kept": layout.kept}
+        arrays["clusters"] = np.column_stack([layout.clusters.coarse, layout.clusters.fine])
+        if layout.links_kept is not None:
+            arrays["links_kept"] = np.nan_to_num(layout.links_kept)
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_MANIFEST, json.dumps(manifest, default=str))
         for name, array in arrays.items():
@@ -208,23 +211,33 @@ def _step(epoch: int, epochs: int, phase: str, **figures: dict[str, Any]) -> Ste
 
 
 def _read_layout(record: dict[str, Any], arrays: _Arrays, graph: Graph | Hypergraph) -> Layout:
-    """The clusters and the links kept follow from what is stored, so they are not stored."""
-    from sdne_core.projection.clusters import find_clusters
-    from sdne_core.projection.scores import links_kept
-
+    """Runs from before 0.3.0 lack the clusters and the links kept, which follow from the rest."""
     n = graph.n_nodes
-    coords, neighbours = (
-        arrays.shaped("coords", n, 2),
-        arrays.shaped("neighbours", n, None, rows_below=n),
-    )
+    coords = arrays.shaped("coords", n, 2)
+    neighbours = arrays.shaped("neighbours", n, None, rows_below=n)
+    if "clusters" in arrays.names:
+        clusters = Clusters(*arrays.shaped("clusters", n, 2, rows_below=n).T)
+        _require(
+            all(np.bincount(level).all() for level in vars(clusters).values()), "a cluster is empty"
+        )
+    else:
+        from sdne_core.projection.clusters import find_clusters
+
+        clusters = find_clusters(normalise(arrays.shaped("embedding", n, None)), neighbours)
+    if "links_kept" in arrays.names:
+        kept = np.where(graph.degrees > 0, arrays.shaped("links_kept", n), np.nan)
+    else:
+        from sdne_core.projection.scores import links_kept
+
+        kept = links_kept(coords, graph.adjacency)
     return Layout(
         settings=MapSettings.from_values(record["settings"]),
         coords=coords,
         kl=float(record["kl"]),
         neighbours=neighbours,
         kept=arrays.shaped("kept", n),
-        clusters=find_clusters(normalise(arrays.shaped("embedding", n, None)), neighbours),
-        links_kept=links_kept(coords, graph.adjacency),
+        clusters=clusters,
+        links_kept=kept,
         accuracy=None if record["accuracy"] is None else float(record["accuracy"]),
         notes=tuple(map(str, record["notes"])),
     )

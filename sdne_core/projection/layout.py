@@ -52,3 +52,9 @@ class Layout:
         if self.links_kept is not None and not np.isnan(self.links_kept).all():
             scores["links_kept"] = float(np.nanmean(self.links_kept))
         return scores if self.accuracy is None else scores | {"accuracy": self.accuracy}
+
+
+def unit_square(coords: np.ndarray) -> np.ndarray:
+    """Centred, with the longer side running from −1 to 1."""
+    low, high = coords.min(axis=0), coords.max(axis=0)
+    return (coords - (low + high) / 2) / (float((high - low).max()) / 2 or 1.0)

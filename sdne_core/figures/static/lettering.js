@@ -8,11 +8,12 @@ const FINE_FROM_ZOOM = 2.5;
 const AREA_PER_NAME = 10000;
 const MOST_TRIED = 600;
 const LONGEST_NAME = 28;
+const [SMALL_GROUP, TWINS_APART] = [12, 100];
 export const LINE = 1.15;
 
 // Names that were asked for come first, then captions, then names by importance. Each result has
 // {lines, box, row, isCaption}. `blocked` are the boxes of what lies over the map.
-export function letter({ data, passing, points, zoom, nameOf, widthOf, blocked }) {
+export function letter({ data, passing, points, camera: { zoom, scale }, nameOf, widthOf, blocked }) {
   const { states, width, height } = points;
   const { focus } = data;
   const placer = new Placer(width, height);
@@ -28,11 +29,13 @@ export function letter({ data, passing, points, zoom, nameOf, widthOf, blocked }
     placer.block({ x, y, width: side, height: side });
   }
 
-  const put = (lines, row, rings, padding, isCaption = false) => {
+  // A caption has a `reach`. It stands on its group, or above one that it would hide.
+  const put = (lines, row, rings, padding, reach) => {
     const across = Math.max(...lines.map(widthOf)) + 2;
     const down = lines.reduce((sum, line) => sum + line.size * LINE, 0);
-    const gap = isCaption ? null : points.radiusOf(row) + 2;
-    const box = placer.place(points.at(row), across, down, gap, rings, padding);
+    const [point, gap, isCaption] = [points.at(row), points.radiusOf(row) + 2, reach !== undefined];
+    if (reach < SMALL_GROUP) point[1] -= 1.5 * reach + gap + down / 2;
+    const box = placer.place(point, across, down, isCaption ? null : gap, rings, padding);
     if (box) placed.push({ lines, box, row, isCaption });
     return Boolean(box);
   };
@@ -47,10 +50,12 @@ export function letter({ data, passing, points, zoom, nameOf, widthOf, blocked }
   const asked = new Set([...chosen, ...related].filter((row) => states[row]).slice(0, MOST_TRIED));
   for (const row of asked) put([name(row, chosen.includes(row))], row, chosen.includes(row) ? 8 : 5, 0);
 
-  for (const [title, detail, row] of data.captions?.at(zoom >= FINE_FROM_ZOOM ? -1 : 0) ?? []) {
+  for (const [title, detail, row, reach] of data.captions?.at(zoom >= FINE_FROM_ZOOM ? -1 : 0) ?? []) {
     const lines = [{ text: title, size: CAPTION_SIZE, bold: true }];
     if (detail) lines.push({ text: detail, size: NAME_SIZE });
-    if (states[row] && (passing?.[row] ?? 1)) put(lines, row, few ? 7 : 3, 2, true);
+    const [x, y] = points.at(row);
+    const isTwin = (other) => other.lines[0].text === title && (other.lines[1]?.text ?? "") === detail && Math.hypot(points.at(other.row)[0] - x, points.at(other.row)[1] - y) <= TWINS_APART;
+    if (states[row] && (passing?.[row] ?? 1) && !placed.some(isTwin)) put(lines, row, few ? 7 : 3, 2, reach * scale);
   }
 
   if (data.names && (few || data.nodes.named)) {

@@ -172,7 +172,7 @@ export class NodeMap {
     const blocked = [this.tools, this.note].map(({ offsetLeft, offsetTop, offsetWidth: width, offsetHeight: height }) => ({ x: offsetLeft + width / 2, y: offsetTop + height / 2, width, height }));
     if (data.newNode) blocked.push(...overlay.newNode(data.newNode));
     const [nameOf, widthOf] = [(row) => details.of(row)?.name, (line) => overlay.widthOf(line)];
-    this.lettering = letter({ data, passing: this.passing, points, zoom: this.camera.zoom, nameOf, widthOf, blocked });
+    this.lettering = letter({ data, passing: this.passing, points, camera: this.camera, nameOf, widthOf, blocked });
     for (const lettering of this.lettering) overlay.lettering(lettering);
     if (this.path) overlay.lines([[...this.path, this.path[0]]], 0.8, 1);
     showTip(this.tip, this.pointer, this.pointer ? this.pointed : [], this);
