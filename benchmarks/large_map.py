@@ -44,7 +44,8 @@ _PAN = f"({_RATE})((frame) => {_MAP}.pan(frame % 40 < 20 ? 3 : -3, 0))"
 # The least that any WebGL library must do: one call that draws plain points of one pixel.
 _WEBGL = f"""async () => {{
   const {{ now: {{ unit }}, points: {{ width, height }}, stage }} = {_MAP};
-  const canvas = Object.assign(stage.appendChild(document.createElement("canvas")), {{ width, height }});
+  const canvas = stage.appendChild(document.createElement("canvas"));
+  Object.assign(canvas, {{ width, height }});
   const gl = canvas.getContext("webgl", {{ antialias: false }});
   if (!gl) return null;
   const program = gl.createProgram();

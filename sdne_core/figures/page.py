@@ -14,10 +14,6 @@ from sdne_core.figures.scene import Scene
 from sdne_core.figures.term_colours import term_style
 
 STATIC = Path(__file__).parent / "static"
-_POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
-    "img-src data:; connect-src data:"
-)
 
 
 def map_page(scene: Scene, coords: np.ndarray, title: str) -> str:
@@ -39,7 +35,6 @@ def standalone_page(
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(title)}</title>
 <style>{style}</style>

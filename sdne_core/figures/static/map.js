@@ -100,7 +100,7 @@ export class NodeMap {
     if (isNew("chosen", (names) => JSON.stringify([...(names ?? [])].sort())) || !sameColours) this.legend.choose(data.chosen ?? []);
     if (!data.coords) this.now = this.from = null;
     else if (data.coords !== before?.coords) this.moveTo(data);
-    if (!hasMoved && data.focus && data.focus.row !== before.focus?.row) this.reveal(data.focus.row);
+    if (!hasMoved && data.focus && data.focus.row !== before?.focus?.row) this.reveal(data.focus.row);
     this.relight();
   }
 
