@@ -9,7 +9,11 @@ export function show(parent, title, { data, files }) {
   const header = element("header", "", parent);
   element("span", "", header, title);
   const search = element("div", "map-search", header);
-  const box = Object.assign(element("input", "", search), { type: "search", placeholder: "Find a node", ariaLabel: "Find a node" });
+  const box = Object.assign(element("input", "", search), {
+    type: "search",
+    placeholder: "Find a node",
+    ariaLabel: "Find a node",
+  });
   const list = element("div", "map-matches", search);
   const map = new NodeMap(parent, (file) => files[file]);
 
@@ -40,7 +44,10 @@ function neighbours({ links: { pairs, ways }, nodes: { degrees } }, row) {
   const found = [];
   for (let i = 0; i < pairs.length; i++) if (pairs[i] === row) found.push(i);
   found.sort((a, b) => degrees[pairs[b ^ 1]] - degrees[pairs[a ^ 1]]);
-  return { links: found.map((i) => pairs[i ^ 1]), ways: ways && found.map((i) => ways[i >> 1] * (i % 2 ? -1 : 1)) };
+  return {
+    links: found.map((i) => pairs[i ^ 1]),
+    ways: ways && found.map((i) => ways[i >> 1] * (i % 2 ? -1 : 1)),
+  };
 }
 
 // Whole ids and names come first, then parts of them, then other columns; each by importance.

@@ -13,7 +13,14 @@ export class Camera {
     const home = Math.min(room[0] / reach[0], room[1] / reach[1]) / 2;
     const [left, bottom, right, top] = this.viewport ?? [0, 0, 0, 0];
     const scale = this.viewport ? Math.min(width / (right - left), height / (top - bottom)) : home;
-    Object.assign(this, { width, height, home, scale, x: (left + right) / 2, y: (bottom + top) / 2 });
+    Object.assign(this, {
+      width,
+      height,
+      home,
+      scale,
+      x: (left + right) / 2,
+      y: (bottom + top) / 2,
+    });
   }
 
   get zoom() {

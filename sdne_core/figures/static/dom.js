@@ -31,5 +31,9 @@ const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae",
 
 // Text without its case, accents and underscores, for searching.
 export function folded(text) {
-  return text.toLowerCase().normalize("NFKD").replace(/[\u0300-\u036f]/g, "").replace(/[øłđðıßæœ_]/g, (letter) => PLAIN[letter]);
+  return text
+    .toLowerCase()
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/[øłđðıßæœ_]/g, (letter) => PLAIN[letter]);
 }

@@ -1,6 +1,12 @@
 // Turns each {file, type} in a map's data into what it stands for. A file is named by its content,
 // so the same name always gives the same object, and "has it changed?" is a comparison.
-const TYPES = { float32: Float32Array, int8: Int8Array, int16: Int16Array, uint8: Uint8Array, uint32: Uint32Array };
+const TYPES = {
+  float32: Float32Array,
+  int8: Int8Array,
+  int16: Int16Array,
+  uint8: Uint8Array,
+  uint32: Uint32Array,
+};
 const KEPT_BYTES = 200e6;
 const loaded = new Map();
 let bytes = 0;
@@ -13,7 +19,9 @@ export function load({ file, type }, addressOf) {
     .then((response) => (response.ok ? response.arrayBuffer() : Promise.reject(response.status)))
     .then((buffer) => {
       bytes += entry.size = buffer.byteLength;
-      return type === "json" ? JSON.parse(new TextDecoder().decode(buffer)) : new TYPES[type](buffer);
+      return type === "json"
+        ? JSON.parse(new TextDecoder().decode(buffer))
+        : new TYPES[type](buffer);
     })
     .catch((error) => {
       loaded.delete(key);

@@ -11,7 +11,13 @@ export class Legend {
   }
 
   show(colours, sizeTitle) {
-    const key = JSON.stringify([colours?.title, colours?.classes, colours?.ends, colours?.greyName, sizeTitle]);
+    const key = JSON.stringify([
+      colours?.title,
+      colours?.classes,
+      colours?.ends,
+      colours?.greyName,
+      sizeTitle,
+    ]);
     this.colours = colours;
     if (key === this.key) return;
     this.key = key;
@@ -21,7 +27,8 @@ export class Legend {
     element("span", "legend-title", this.root, colours.title);
     if (colours.ramp) {
       element("span", "", this.root, colours.ends[0]);
-      element("span", "legend-ramp", this.root).style.background = `linear-gradient(to right, ${colours.ramp})`;
+      element("span", "legend-ramp", this.root).style.background =
+        `linear-gradient(to right, ${colours.ramp})`;
       element("span", "", this.root, colours.ends[1]);
     }
     colours.classes?.forEach(([name, label, size], code) => {
@@ -36,13 +43,19 @@ export class Legend {
       };
       this.buttons.push(button);
     });
-    if (colours.greyName) element("span", "legend-item", this.root).append(swatch(...looksOf(colours)[GREY]), colours.greyName);
+    if (colours.greyName)
+      element("span", "legend-item", this.root).append(
+        swatch(...looksOf(colours)[GREY]),
+        colours.greyName,
+      );
     if (sizeTitle) element("span", "legend-size", this.root, `Size: ${sizeTitle}`);
     this.choose(this.chosen);
   }
 
   choose(names) {
-    this.chosen = new Set([...names].filter((name) => this.buttons.some(({ value }) => value === name)));
+    this.chosen = new Set(
+      [...names].filter((name) => this.buttons.some(({ value }) => value === name)),
+    );
     for (const button of this.buttons) button.ariaPressed = this.chosen.has(button.value);
     this.root.classList.toggle("filtering", this.chosen.size > 0);
   }
@@ -57,7 +70,9 @@ export class Legend {
   filter(lit) {
     if (!this.chosen.size) return;
     const { classes, members, codes } = this.colours;
-    const wanted = Uint8Array.from({ length: 256 }, (_, code) => this.chosen.has(classes[code]?.[0]));
+    const wanted = Uint8Array.from({ length: 256 }, (_, code) =>
+      this.chosen.has(classes[code]?.[0]),
+    );
     for (let row = 0; row < lit.length; row++) {
       lit[row] &= members ? this.classesOf(row).some((code) => wanted[code]) : wanted[codes[row]];
     }
@@ -66,7 +81,11 @@ export class Legend {
   describe(row) {
     const { classes, values } = this.colours ?? {};
     if (values) return Number.isNaN(values[row]) ? "" : String(Number(values[row].toPrecision(3)));
-    return classes ? this.classesOf(row).map((code) => classes[code][0]).join(", ") : "";
+    return classes
+      ? this.classesOf(row)
+          .map((code) => classes[code][0])
+          .join(", ")
+      : "";
   }
 }
 
@@ -76,7 +95,12 @@ function swatch(colour, shape) {
   const pen = Object.assign(canvas.getContext("2d"), { fillStyle: colour });
   cover.forEach((alpha, pixel) => {
     pen.globalAlpha = alpha / 256;
-    pen.fillRect((25 - side) / 2 + (pixel % side), (25 - side) / 2 + Math.floor(pixel / side), 1, 1);
+    pen.fillRect(
+      (25 - side) / 2 + (pixel % side),
+      (25 - side) / 2 + Math.floor(pixel / side),
+      1,
+      1,
+    );
   });
   return canvas;
 }

@@ -13,13 +13,25 @@ export const LINE = 1.15;
 
 // Names that were asked for come first, then captions, then names by importance. Each result has
 // {lines, box, row, isCaption}. `blocked` are the boxes of what lies over the map.
-export function letter({ data, passing, points, camera: { zoom, scale }, nameOf, widthOf, blocked }) {
+export function letter({
+  data,
+  passing,
+  points,
+  camera: { zoom, scale },
+  nameOf,
+  widthOf,
+  blocked,
+}) {
   const { states, width, height } = points;
   const { focus } = data;
   const placer = new Placer(width, height);
   const placed = [];
   const rows = [];
-  for (let rank = 0, { order } = data.sizes; rank < order.length && rows.length < MOST_TRIED; rank++) {
+  for (
+    let rank = 0, { order } = data.sizes;
+    rank < order.length && rows.length < MOST_TRIED;
+    rank++
+  ) {
     if (states[order[rank]] === LIT) rows.push(order[rank]);
   }
   const few = points.inside <= FEW_POINTS;
@@ -48,14 +60,20 @@ export function letter({ data, passing, points, camera: { zoom, scale }, nameOf,
   const chosen = [...(focus ? [focus.row] : []), ...(data.pins ?? [])];
   const related = [...(data.pairs ?? []), ...(focus?.links ?? [])];
   const asked = new Set([...chosen, ...related].filter((row) => states[row]).slice(0, MOST_TRIED));
-  for (const row of asked) put([name(row, chosen.includes(row))], row, chosen.includes(row) ? 8 : 5, 0);
+  for (const row of asked)
+    put([name(row, chosen.includes(row))], row, chosen.includes(row) ? 8 : 5, 0);
 
-  for (const [title, detail, row, reach] of data.captions?.at(zoom >= FINE_FROM_ZOOM ? -1 : 0) ?? []) {
+  for (const [title, detail, row, reach] of data.captions?.at(zoom >= FINE_FROM_ZOOM ? -1 : 0) ??
+    []) {
     const lines = [{ text: title, size: CAPTION_SIZE, bold: true }];
     if (detail) lines.push({ text: detail, size: NAME_SIZE });
     const [x, y] = points.at(row);
-    const isTwin = (other) => other.lines[0].text === title && (other.lines[1]?.text ?? "") === detail && Math.hypot(points.at(other.row)[0] - x, points.at(other.row)[1] - y) <= TWINS_APART;
-    if (states[row] && (passing?.[row] ?? 1) && !placed.some(isTwin)) put(lines, row, few ? 7 : 3, 2, reach * scale);
+    const isTwin = (other) =>
+      other.lines[0].text === title &&
+      (other.lines[1]?.text ?? "") === detail &&
+      Math.hypot(points.at(other.row)[0] - x, points.at(other.row)[1] - y) <= TWINS_APART;
+    if (states[row] && (passing?.[row] ?? 1) && !placed.some(isTwin))
+      put(lines, row, few ? 7 : 3, 2, reach * scale);
   }
 
   if (data.names && (few || data.nodes.named)) {
@@ -75,5 +93,7 @@ export function letter({ data, passing, points, camera: { zoom, scale }, nameOf,
 
 function shortened(text) {
   const letters = [...text.replace(/\s+/g, " ").trim()];
-  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : letters.join("");
+  return letters.length > LONGEST_NAME
+    ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…`
+    : letters.join("");
 }

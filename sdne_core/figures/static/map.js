@@ -44,7 +44,9 @@ export class NodeMap {
     this.tools = element("div", "map-tools", this.stage);
     this.tip = element("div", "map-tip", this.stage);
     const button = (...parts) => iconButton(this.tools, ...parts);
-    this.lassoButton = button("Lasso (or Shift and drag)", LASSO, () => this.setLassoing(!this.lassoing));
+    this.lassoButton = button("Lasso (or Shift and drag)", LASSO, () =>
+      this.setLassoing(!this.lassoing),
+    );
     button("Zoom in (+)", "M5 12h14M12 5v14", () => this.zoom(null, ZOOM_STEP));
     button("Zoom out (−)", "M5 12h14", () => this.zoom(null, 1 / ZOOM_STEP));
     button("Fit the map (or double-click)", FIT, () => this.resetView());
@@ -97,10 +99,12 @@ export class NodeMap {
     const hasMoved = isNew("viewport", (box) => JSON.stringify(box ?? null));
     if (hasMoved) this.camera.viewport = data.viewport;
     const sameColours = data.colours?.codes === before?.colours?.codes;
-    if (isNew("chosen", (names) => JSON.stringify([...(names ?? [])].sort())) || !sameColours) this.legend.choose(data.chosen ?? []);
+    if (isNew("chosen", (names) => JSON.stringify([...(names ?? [])].sort())) || !sameColours)
+      this.legend.choose(data.chosen ?? []);
     if (!data.coords) this.now = this.from = null;
     else if (data.coords !== before?.coords) this.moveTo(data);
-    if (!hasMoved && data.focus && data.focus.row !== before?.focus?.row) this.reveal(data.focus.row);
+    if (!hasMoved && data.focus && data.focus.row !== before?.focus?.row)
+      this.reveal(data.focus.row);
     this.relight();
   }
 
@@ -117,7 +121,8 @@ export class NodeMap {
     const eased = 1 - (1 - share) ** 2;
     const { from, target } = this;
     // A node that the last frame lacked has nowhere to come from.
-    const between = (part) => target[part].map((end, i) => end + ((from[part][i] - end) * (1 - eased) || 0));
+    const between = (part) =>
+      target[part].map((end, i) => end + ((from[part][i] - end) * (1 - eased) || 0));
     this.now = { unit: between("unit"), reach: between("reach") };
     if (share === 1) this.from = null;
   }
@@ -126,7 +131,10 @@ export class NodeMap {
   relight() {
     const { nodes, passing, focus, region, pairs = [] } = this.data;
     const picked = focus?.links ?? region ?? (pairs.length ? [] : null);
-    this.passing = passing || this.legend.chosen.size ? (passing?.slice() ?? new Uint8Array(nodes.count).fill(1)) : null;
+    this.passing =
+      passing || this.legend.chosen.size
+        ? (passing?.slice() ?? new Uint8Array(nodes.count).fill(1))
+        : null;
     if (this.passing) this.legend.filter(this.passing);
     this.lit = picked ? new Uint8Array(nodes.count) : this.passing?.slice();
     for (const row of picked ?? []) this.lit[row] = this.passing?.[row] ?? 1;
@@ -142,7 +150,9 @@ export class NodeMap {
       if (this.moved) this.draw();
       else if (this.now) this.drawOverlay();
     };
-    this.pending ??= delay ? setTimeout(() => requestAnimationFrame(draw), delay) : requestAnimationFrame(draw);
+    this.pending ??= delay
+      ? setTimeout(() => requestAnimationFrame(draw), delay)
+      : requestAnimationFrame(draw);
   }
 
   draw() {
@@ -156,7 +166,12 @@ export class NodeMap {
     camera.frame(stage.clientWidth, stage.clientHeight, this.now.reach, data.nodes.count);
     points.project(this.now.unit, camera, this.lit, data.sizes.factors);
     const links = data.drawLinks && data.links;
-    paint(this.raster, points, { colours: data.colours, order: data.sizes.order, links, theme: this.theme });
+    paint(this.raster, points, {
+      colours: data.colours,
+      order: data.sizes.order,
+      links,
+      theme: this.theme,
+    });
     this.drawOverlay();
     // Gliding leaves most of the time to the workers, which may share these cores.
     if (this.from) this.redraw(true, Math.max(12, 2 * (performance.now() - began)));
@@ -169,10 +184,25 @@ export class NodeMap {
     if (focus) overlay.focus(focus);
     overlay.pairs(data.pairs ?? [], data.arrows);
     for (const row of [focus?.row, this.hovered, ...pins]) if (row != null) overlay.ring(row);
-    const blocked = [this.tools, this.note].map(({ offsetLeft, offsetTop, offsetWidth: width, offsetHeight: height }) => ({ x: offsetLeft + width / 2, y: offsetTop + height / 2, width, height }));
+    const blocked = [this.tools, this.note].map(
+      ({ offsetLeft, offsetTop, offsetWidth: width, offsetHeight: height }) => ({
+        x: offsetLeft + width / 2,
+        y: offsetTop + height / 2,
+        width,
+        height,
+      }),
+    );
     if (data.newNode) blocked.push(...overlay.newNode(data.newNode));
     const [nameOf, widthOf] = [(row) => details.of(row)?.name, (line) => overlay.widthOf(line)];
-    this.lettering = letter({ data, passing: this.passing, points, camera: this.camera, nameOf, widthOf, blocked });
+    this.lettering = letter({
+      data,
+      passing: this.passing,
+      points,
+      camera: this.camera,
+      nameOf,
+      widthOf,
+      blocked,
+    });
     for (const lettering of this.lettering) overlay.lettering(lettering);
     if (this.path) overlay.lines([[...this.path, this.path[0]]], 0.8, 1);
     showTip(this.tip, this.pointer, this.pointer ? this.pointed : [], this);
@@ -180,16 +210,26 @@ export class NodeMap {
     const sampled = data.drawLinks && links.drawn < links.all;
     const note = [
       data.note,
-      sampled && `${links.drawn.toLocaleString()} of ${links.all.toLocaleString()} links, at random.`,
-      this.lettering.some(({ lines }) => overlay.lacksFont(lines[0].text)) && "This computer has no font for some of the names.",
-    ].filter(Boolean).join(" ");
+      sampled &&
+        `${links.drawn.toLocaleString()} of ${links.all.toLocaleString()} links, at random.`,
+      this.lettering.some(({ lines }) => overlay.lacksFont(lines[0].text)) &&
+        "This computer has no font for some of the names.",
+    ]
+      .filter(Boolean)
+      .join(" ");
     if (note === this.note.textContent) return;
     this.note.textContent = note;
     this.redraw(false);
   }
 
   get isAtRest() {
-    return Boolean(this.now) && this.shown === this.asked && !this.from && !this.pending && !this.details.waiting;
+    return (
+      Boolean(this.now) &&
+      this.shown === this.asked &&
+      !this.from &&
+      !this.pending &&
+      !this.details.waiting
+    );
   }
 
   nodesAt(point) {
@@ -202,7 +242,8 @@ export class NodeMap {
     if (found.length || this.pointed?.length) this.redraw(false);
     Object.assign(this, { pointer: point, pointed: found });
     for (const map of maps) {
-      if (map.data?.nodes.batches !== this.data?.nodes.batches || map.hovered === found[0]) continue;
+      if (map.data?.nodes.batches !== this.data?.nodes.batches || map.hovered === found[0])
+        continue;
       map.hovered = found[0];
       map.redraw(false);
     }
@@ -223,7 +264,12 @@ export class NodeMap {
     // The corners of a lasso are a few pixels apart, and its cost is theirs times the nodes'.
     const corners = path.filter((_, i) => i % Math.ceil(path.length / 60) === 0);
     for (let row = 0; row < states.length; row++) {
-      if (states[row] && (this.passing?.[row] ?? 1) && encloses(corners, pixels[2 * row], pixels[2 * row + 1])) inside.push(row);
+      if (
+        states[row] &&
+        (this.passing?.[row] ?? 1) &&
+        encloses(corners, pixels[2 * row], pixels[2 * row + 1])
+      )
+        inside.push(row);
     }
     this.outline(null);
     this.setLassoing(false);

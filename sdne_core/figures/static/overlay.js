@@ -15,11 +15,19 @@ export class Overlay {
 
   begin(points, theme) {
     const { pen } = this;
-    const [width, height] = [points.width, points.height].map((side) => Math.round(side * devicePixelRatio));
-    if (pen.canvas.width !== width || pen.canvas.height !== height) Object.assign(pen.canvas, { width, height });
+    const [width, height] = [points.width, points.height].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
+    if (pen.canvas.width !== width || pen.canvas.height !== height)
+      Object.assign(pen.canvas, { width, height });
     pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
-    Object.assign(pen, { strokeStyle: theme.text, fillStyle: theme.text, lineJoin: "round", textAlign: "center" });
+    Object.assign(pen, {
+      strokeStyle: theme.text,
+      fillStyle: theme.text,
+      lineJoin: "round",
+      textAlign: "center",
+    });
     Object.assign(this, { points, theme });
   }
 
@@ -46,7 +54,8 @@ export class Overlay {
       return pen.getImageData(0, 0, 16, 16).data.join();
     };
     return (text.match(/(?=\p{L})[^\0-\u052f]/gu) ?? []).some((letter) => {
-      if (!this.drawable.has(letter)) this.drawable.set(letter, pictureOf(letter) !== (this.box ??= pictureOf(NO_SUCH_LETTER)));
+      if (!this.drawable.has(letter))
+        this.drawable.set(letter, pictureOf(letter) !== (this.box ??= pictureOf(NO_SUCH_LETTER)));
       return !this.drawable.get(letter);
     });
   }
@@ -77,7 +86,10 @@ export class Overlay {
 
   focus({ row, links, ways }) {
     const { points } = this;
-    const ends = Array.from(links.slice(0, MOST_MARKED_LINKS), (other) => [points.at(row), points.at(other)]);
+    const ends = Array.from(links.slice(0, MOST_MARKED_LINKS), (other) => [
+      points.at(row),
+      points.at(other),
+    ]);
     this.lines(ends, Math.min(0.55, Math.max(0.1, 3 / Math.sqrt(ends.length))), 1);
     if (ways) this.heads(ends, ways, 0.8);
   }
@@ -86,7 +98,12 @@ export class Overlay {
     const pairs = rows.filter((_, i) => i % 2 === 0).map((row, i) => [row, rows[2 * i + 1]]);
     const ends = pairs.map((pair) => pair.map((row) => this.points.at(row)));
     this.lines(ends, 0.9, 1.5, [5, 3]);
-    if (arrows) this.heads(ends, ends.map(() => 1), 0.9);
+    if (arrows)
+      this.heads(
+        ends,
+        ends.map(() => 1),
+        0.9,
+      );
   }
 
   ring(row) {
@@ -101,12 +118,22 @@ export class Overlay {
     const { pen, theme } = this;
     if (box.ring && !isCaption) {
       const point = this.points.at(row);
-      const clamp = (value, middle, size) => Math.min(Math.max(value, middle - size / 2), middle + size / 2);
-      this.lines([[point, [clamp(point[0], box.x, box.width), clamp(point[1], box.y, box.height)]]], 0.5, 0.7);
+      const clamp = (value, middle, size) =>
+        Math.min(Math.max(value, middle - size / 2), middle + size / 2);
+      this.lines(
+        [[point, [clamp(point[0], box.x, box.width), clamp(point[1], box.y, box.height)]]],
+        0.5,
+        0.7,
+      );
     }
     let top = box.y - box.height / 2;
     for (const line of lines) {
-      Object.assign(pen, { font: this.fontOf(line), globalAlpha: 0.85, lineWidth: 3.2, strokeStyle: theme.background });
+      Object.assign(pen, {
+        font: this.fontOf(line),
+        globalAlpha: 0.85,
+        lineWidth: 3.2,
+        strokeStyle: theme.background,
+      });
       pen.strokeText(line.text, box.x, top + 0.9 * line.size);
       pen.globalAlpha = 1;
       pen.fillText(line.text, box.x, top + 0.9 * line.size);
@@ -120,15 +147,25 @@ export class Overlay {
     const { pen, points } = this;
     for (const row of links) this.ring(row);
     if (!near.length) return [];
-    const [x, y] = [0, 1].map((axis) => near.reduce((sum, row, i) => sum + weights[i] * points.at(row)[axis], 0));
-    this.lines(links.map((row) => [[x, y], points.at(row)]), 1, 1, [4, 3]);
+    const [x, y] = [0, 1].map((axis) =>
+      near.reduce((sum, row, i) => sum + weights[i] * points.at(row)[axis], 0),
+    );
+    this.lines(
+      links.map((row) => [[x, y], points.at(row)]),
+      1,
+      1,
+      [4, 3],
+    );
     pen.beginPath();
     for (let tip = 0; tip < 10; tip++) {
       const [reach, angle] = [tip % 2 ? 5 : 12, (tip * Math.PI) / 5];
       pen.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
     }
     pen.fill();
-    this.lettering({ lines: [{ text: "new node", size: 12, bold: true }], box: { x, y: y + 19, height: 14 } });
+    this.lettering({
+      lines: [{ text: "new node", size: 12, bold: true }],
+      box: { x, y: y + 19, height: 14 },
+    });
     return [{ x, y: y + 7, width: 60, height: 40 }];
   }
 }

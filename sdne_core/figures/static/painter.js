@@ -62,7 +62,10 @@ export class Points {
 
 // [colour, marker] by code.
 export function looksOf(colours) {
-  return Array.from({ length: GREY + 1 }, (_, code) => colours?.looks[code] ?? ["#9AA0A6", "circle"]);
+  return Array.from(
+    { length: GREY + 1 },
+    (_, code) => colours?.looks[code] ?? ["#9AA0A6", "circle"],
+  );
 }
 
 export function paint(raster, points, { colours, order, links, theme }) {
@@ -77,17 +80,30 @@ export function paint(raster, points, { colours, order, links, theme }) {
       const row = order[rank];
       if (states[row] !== state || !wanted(codes[row])) continue;
       const code = codes[row];
-      raster.stamp(pixels[2 * row], pixels[2 * row + 1], looks[code][1], points.radiusOf(row), inks[code], opacity);
+      raster.stamp(
+        pixels[2 * row],
+        pixels[2 * row + 1],
+        looks[code][1],
+        points.radiusOf(row),
+        inks[code],
+        opacity,
+      );
     }
   };
 
-  raster.begin(points.width, points.height, dense ? 1 : Math.min(devicePixelRatio, 2), theme.background);
+  raster.begin(
+    points.width,
+    points.height,
+    dense ? 1 : Math.min(devicePixelRatio, 2),
+    theme.background,
+  );
   if (lit && dense) raster.density(pixels, states, DIMMED, codes, inks, DIMMED_OPACITY);
   else if (lit) stampAll(DIMMED, DIMMED_OPACITY);
   if (links) paintLinks(raster, points, links, ink(theme.text));
   if (dense) raster.density(pixels, states, LIT, codes, inks, 1);
   else {
-    if (!colours || colours.hasGrey) stampAll(LIT, colours ? GREY_OPACITY : OPACITY, (code) => code === GREY);
+    if (!colours || colours.hasGrey)
+      stampAll(LIT, colours ? GREY_OPACITY : OPACITY, (code) => code === GREY);
     stampAll(LIT, OPACITY, (code) => code !== GREY);
   }
   raster.end();
@@ -103,7 +119,13 @@ function paintLinks(raster, { pixels, states }, { pairs, ways, drawn }, colour) 
     const [a, b] = [2 * pairs[i], 2 * pairs[i + 1]];
     raster.line(pixels[a], pixels[a + 1], pixels[b], pixels[b + 1], colour, opacity);
     if (!ways || shown.length > MOST_HEADS) continue;
-    const [left, tip, right] = headOf([pixels[a], pixels[a + 1]], [pixels[b], pixels[b + 1]], ways[i / 2]);
-    if (tip) for (const wing of [left, right]) raster.line(...wing, ...tip, colour, Math.min(3 * opacity, 0.8));
+    const [left, tip, right] = headOf(
+      [pixels[a], pixels[a + 1]],
+      [pixels[b], pixels[b + 1]],
+      ways[i / 2],
+    );
+    if (tip)
+      for (const wing of [left, right])
+        raster.line(...wing, ...tip, colour, Math.min(3 * opacity, 0.8));
   }
 }

@@ -1,7 +1,16 @@
 // Where names and captions go, so that no two overlap. ../placement.py is its twin.
 const RING_STEP = 11;
 // Right and left read best, then above and below, then the corners.
-const DIRECTIONS = [[1, 0], [-1, 0], [0, -1], [0, 1], [0.7, -0.7], [-0.7, 0.7], [0.7, 0.7], [-0.7, -0.7]];
+const DIRECTIONS = [
+  [1, 0],
+  [-1, 0],
+  [0, -1],
+  [0, 1],
+  [0.7, -0.7],
+  [-0.7, 0.7],
+  [0.7, 0.7],
+  [-0.7, -0.7],
+];
 
 export class Placer {
   constructor(width, height) {

@@ -18,7 +18,8 @@ export function ink(colour) {
 // `alpha` runs from 0 to 256. Red and blue are mixed in one multiplication.
 function mix(under, over, alpha) {
   const rest = 256 - alpha;
-  const outer = (Math.imul(under & 0xff00ff, rest) + Math.imul(over & 0xff00ff, alpha) + 0x800080) >>> 8;
+  const outer =
+    (Math.imul(under & 0xff00ff, rest) + Math.imul(over & 0xff00ff, alpha) + 0x800080) >>> 8;
   const green = ((under & 0xff00) * rest + (over & 0xff00) * alpha + 0x8000) >>> 8;
   return 0xff000000 | (outer & 0xff00ff) | (green & 0xff00);
 }
@@ -34,7 +35,13 @@ export class Raster {
     if (this.width !== width || this.height !== height) {
       Object.assign(this.canvas, { width, height });
       const image = new ImageData(width, height);
-      Object.assign(this, { width, height, image, data: new Int32Array(image.data.buffer), sums: null });
+      Object.assign(this, {
+        width,
+        height,
+        image,
+        data: new Int32Array(image.data.buffer),
+        sums: null,
+      });
     }
     this.unit = unit;
     this.data.fill(ink(background));
@@ -86,7 +93,8 @@ export class Raster {
       const count = sums[at + 3];
       if (!count) continue;
       const share = 1 / count;
-      const mean = (sums[at] * share) | ((sums[at + 1] * share) << 8) | ((sums[at + 2] * share) << 16);
+      const mean =
+        (sums[at] * share) | ((sums[at + 1] * share) << 8) | ((sums[at + 2] * share) << 16);
       data[pixel] = mix(data[pixel], mean, alphas[Math.min(count, 1023)]);
     }
   }
@@ -96,7 +104,9 @@ export class Raster {
     const { data, width, height, unit } = this;
     const steep = Math.abs(by - ay) > Math.abs(bx - ax);
     const [a, b, from, to] = steep ? [ay, by, ax, bx] : [ax, bx, ay, by];
-    const [length, breadth, along, across] = steep ? [height, width, width, 1] : [width, height, 1, width];
+    const [length, breadth, along, across] = steep
+      ? [height, width, width, 1]
+      : [width, height, 1, width];
     const slope = (to - from) / (b - a);
     const first = Math.max(0, Math.round(Math.min(a, b) * unit));
     const last = Math.min(length, Math.round(Math.max(a, b) * unit));

@@ -15,10 +15,15 @@ export function showTip(tip, point, rows, { details, legend, data }) {
     const text = element("div", "", entry);
     element("b", "", text, node.name);
     if (node.name !== node.id) text.append(` (${node.id})`);
-    const facts = new Map(columns.slice(0, rows.length > 1 ? 1 : MOST_CELLS).map((name, i) => [name, node.cells[i]]));
-    if (legend.colours && !facts.has(legend.colours.title)) facts.set(legend.colours.title, legend.describe(row));
+    const facts = new Map(
+      columns.slice(0, rows.length > 1 ? 1 : MOST_CELLS).map((name, i) => [name, node.cells[i]]),
+    );
+    if (legend.colours && !facts.has(legend.colours.title))
+      facts.set(legend.colours.title, legend.describe(row));
     facts.set("Degree", String(degrees[row]));
-    const lines = [...facts].filter(([, cell]) => cell).map(([name, cell]) => `${name}: ${cell.slice(0, LONGEST_CELL)}`);
+    const lines = [...facts]
+      .filter(([, cell]) => cell)
+      .map(([name, cell]) => `${name}: ${cell.slice(0, LONGEST_CELL)}`);
     text.append(["", ...lines].join(rows.length > 1 ? " · " : "\n"));
   }
   if (rows.length > MOST_NODES) element("div", "", tip, "and more: zoom in, or click to list them");

@@ -1,7 +1,8 @@
 // The map inside the dashboard, with its data from the server's folder.
 import { NodeMap } from "./map.js";
 
-export const addressOf = (file) => (file.startsWith("data:") ? file : new URL(file, import.meta.url));
+export const addressOf = (file) =>
+  file.startsWith("data:") ? file : new URL(file, import.meta.url);
 
 export class LiveMap {
   constructor(parent) {

@@ -41,7 +41,9 @@ export class Sheet {
       const { unit } = unitSquare(coords ?? [], sample.length, []);
       for (let point = 0; coords && point < sample.length; point++) {
         const [colour, marker] = looks[colours?.codes[sample[point]] ?? GREY];
-        const [x, y] = [unit[2 * point], -unit[2 * point + 1]].map((at) => SIZE * (0.5 + 0.47 * at));
+        const [x, y] = [unit[2 * point], -unit[2 * point + 1]].map(
+          (at) => SIZE * (0.5 + 0.47 * at),
+        );
         raster.stamp(x, y, marker, radius, ink(colour), 1);
       }
       raster.end();
