@@ -14,7 +14,7 @@ NAME_SIZE, CAPTION_SIZE = 12, 15
 FEW_POINTS = 150
 _FINE_FROM_ZOOM = 2.5
 _AREA_PER_NAME = 10_000
-_MOST_TRIED = 600
+_MANY_ASKED, _MOST_TRIED = 80, 600
 _LONGEST_NAME = 28
 _SMALL_GROUP, _TWINS_APART = 12, 100
 _LINE = 1.15
@@ -80,8 +80,10 @@ def letter(scene: Scene, points: Points, width_of: Callable[[Line], float]) -> l
 
     chosen, related = _asked_for(scene)
     asked = [row for row in dict.fromkeys(chosen + related) if points.inside[row]][:_MOST_TRIED]
+    # A name may move far from its node, unless a hub would then fill the frame with lines.
+    rings = 14 if len(asked) <= _MANY_ASKED else 4
     for row in asked:
-        put([name(row, row in chosen)], row, 8 if row in chosen else 5, 0)
+        put([name(row, row in chosen)], row, 14 if row in chosen else rings, 0)
     if scene.captions:
         allowed = points.inside & scene.allowed()
         for each in scene.captions[-1 if points.zoom >= _FINE_FROM_ZOOM else 0]:

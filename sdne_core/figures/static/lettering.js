@@ -6,7 +6,7 @@ import { Placer } from "./placement.js";
 const [NAME_SIZE, CAPTION_SIZE] = [12, 15];
 const FINE_FROM_ZOOM = 2.5;
 const AREA_PER_NAME = 10000;
-const MOST_TRIED = 600;
+const [MANY_ASKED, MOST_TRIED] = [80, 600];
 const LONGEST_NAME = 28;
 const [SMALL_GROUP, TWINS_APART] = [12, 100];
 export const LINE = 1.15;
@@ -60,8 +60,10 @@ export function letter({
   const chosen = [...(focus ? [focus.row] : []), ...(data.pins ?? [])];
   const related = [...(data.pairs ?? []), ...(focus?.links ?? [])];
   const asked = new Set([...chosen, ...related].filter((row) => states[row]).slice(0, MOST_TRIED));
+  // A name may move far from its node, unless a hub would then fill the frame with lines.
+  const rings = asked.size <= MANY_ASKED ? 14 : 4;
   for (const row of asked)
-    put([name(row, chosen.includes(row))], row, chosen.includes(row) ? 8 : 5, 0);
+    put([name(row, chosen.includes(row))], row, chosen.includes(row) ? 14 : rings, 0);
 
   for (const [title, detail, row, reach] of data.captions?.at(zoom >= FINE_FROM_ZOOM ? -1 : 0) ??
     []) {
