@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from sdne_core.datasets.card import Dataset
+from sdne_core.datasets.card import PUBLISHED, Dataset
 from sdne_core.datasets.catalogue import DATASETS
 from sdne_core.datasets.download import Progress, checked_paths, data_folder
 from sdne_core.errors import InputError
@@ -41,4 +41,5 @@ def load_dataset(
         return build(card.settings_type.from_values(settings))
     if settings:
         raise InputError(f"The dataset {card.name} has no settings. Drop {', '.join(settings)}.")
-    return build(*checked_paths(card.needed_files(), progress), **card.options)
+    direction = {"directed": card.directed} if card.builder == PUBLISHED else {}
+    return build(*checked_paths(card.needed_files(), progress), **card.options, **direction)

@@ -7,12 +7,15 @@ from typing import Any, Literal
 from sdne_core.datasets.download import RemoteFile, data_folder, remote_files
 from sdne_core.settings.base import Settings
 
+PUBLISHED = "published:read_published"
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dataset:
     """A dataset's card. `nodes`, `links` and `labels` say what those are.
 
-    `hint` is one line for the map: what a node and a link are, and what to try.
+    `hint` is one line for the map: what a node and a link are, and what to try. Only a `directed`
+    graph has `arcs`.
 
     `n_links` counts edges, or hyperedges with the held-out ones; it is None where the graph is
     computed from downloaded text. A generator's counts hold at its default settings.
@@ -27,12 +30,13 @@ class Dataset:
     nodes: str
     links: str
     labels: str | None = None
+    directed: bool = False
     n_nodes: int
     n_links: int | None
     credit: str
     hint: str = ""
     settings_type: type[Settings] | None = None
-    builder: str = field(default="published:read_published", repr=False)
+    builder: str = field(default=PUBLISHED, repr=False)
     options: Mapping[str, Any] = field(default_factory=dict, repr=False)
     digest: str | None = field(default=None, repr=False)
 

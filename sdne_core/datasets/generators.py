@@ -29,7 +29,7 @@ def planted_graph(settings: PlantedSettings) -> Graph:
 
     links = sp.csr_matrix((np.ones(len(source), bool), (source, target)), shape=(n, n))
     nodes = pd.DataFrame({"community": community + 1})
-    return replace(as_graph(links), nodes=nodes, class_column="community")
+    return replace(as_graph(links), arcs=None, nodes=nodes, class_column="community")
 
 
 def planted_triples(settings: PlantedTriplesSettings) -> Hypergraph:

@@ -12,11 +12,12 @@ def read_published(
     links: Path,
     nodes: Path | None = None,
     *,
+    directed: bool,
     classes: str | None = None,
     class_names: Mapping[str, str] | None = None,
 ) -> Graph:
     """A graph whose class column is renamed to `classes`, and its codes to `class_names`."""
-    graph = read_graph(links, nodes=nodes)
+    graph = read_graph(links, nodes=nodes, link_direction="keep" if directed else "drop")
     if classes is None:
         return graph
     table = graph.nodes.rename(columns={graph.class_column: classes})

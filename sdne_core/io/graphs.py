@@ -98,7 +98,8 @@ def read(source: Source, settings: ReadSettings) -> Graph:
 def join_nodes(graph: Nodes, table: NodeTable, **settings: Any) -> Nodes:
     """The graph with a node table's columns added. Ids that only the table has are left out."""
     reading = Reading(ReadSettings.from_values(settings))
-    reading.refuse([*_OPTIONAL, "format", "sheet", "zero_weights"], "a graph that is read already")
+    for_links = [*_OPTIONAL, "format", "sheet", "zero_weights", "link_direction"]
+    reading.refuse(for_links, "a graph that is read already")
     graph = _joined(graph, table, reading)
     if isinstance(graph, Graph):
         graph = cast(Nodes, with_features(graph, None, reading.settings))

@@ -173,6 +173,12 @@ class ReadSettings(Settings):
         "drop makes a row of negative weight no link; absolute ignores the sign.",
         choices=("drop", "absolute"),
     )
+    link_direction: str = setting(
+        "keep",
+        "Direction of links",
+        "drop is for a plain list of undirected links, whose rows would pass for one-way links.",
+        choices=("keep", "drop"),
+    )
     largest_component: bool = setting(
         False, "Largest component only", "Leave out the nodes that it does not reach."
     )

@@ -29,6 +29,8 @@ def check_card(name):
         assert isinstance(graph, Graph) and graph.n_edges == card.n_links
         assert (graph.adjacency != graph.adjacency.T).nnz == 0
         assert not graph.adjacency.diagonal().any()
+        assert (graph.arcs is not None) == card.directed
+        assert card.directed or "one way only" not in " ".join(graph.notes)
     else:
         assert isinstance(graph, Hypergraph)
         assert len(graph.hyperedges) + len(graph.held_out) == card.n_links

@@ -51,12 +51,13 @@ def build_graph(links: Links, settings: ReadSettings) -> Graph:
         raise FixableInput(f"A weight is above {_FLOAT32.max:.1e}. Rescale them.", UNWEIGHTED)
     if isolated := (np.diff(adjacency.indptr) == 0).sum():
         notes.append(f"Kept {counted(isolated, 'node')} without any link.")
-    if np.any(links.directed) and not np.all(links.directed):
-        arcs = arcs.maximum(matrix(kept & np.logical_not(links.directed)).T).tocsr()
+    one_sided = np.logical_and(links.directed, settings.link_direction == "keep")
+    if one_sided.any() and not one_sided.all():
+        arcs = arcs.maximum(matrix(kept & ~one_sided).T).tocsr()
     for each in (arcs, adjacency):
         each.data = np.float32(np.maximum(each.data, _FLOAT32.tiny) if weighted else each.data**0)
     one_way = adjacency.nnz - arcs.nnz
-    directed = np.any(links.directed) and (one_way or (arcs != adjacency).nnz)
+    directed = one_sided.any() and (one_way or (arcs != adjacency).nnz)
     size = f"{counted(n, 'node')} and {counted(adjacency.nnz // 2, 'link')}"
     direction = f"{one_way:,} of them listed one way only" if directed else "without direction"
     summary = f"{size}, {'weighted' if weighted else 'unweighted'}, {direction}."
