@@ -92,6 +92,16 @@ FILES = {
         scipy.io.savemat, {"A": CSR, "names": np.array(list(KINDS), object), "group": list("xxyy")}
     ),
     "packed tables": zipped({"net/nodes.csv": NODES, "net/edges.csv": TABLE}),
+    "graph-tool": zipped(
+        {
+            "edges.csv": "# source, target, weight\n" + lines("{},{},{}", EDGES),
+            "nodes.csv": "# index, name, group\n" + lines("{0},Mr {0},{1}", KINDS.items()),
+        }
+    ),
+    "two rows of headers": workbook(
+        Edges=[["", "", "Other"], ["Vertex 1", "Vertex 2", "Edge Weight"], *EDGES],
+        Vertices=[["Vertex", "group"], *KINDS.items()],
+    ),
     "sheets": workbook(
         Sheet1=[["from", "to", "weight"], *EDGES], Nodes=[["id", "group"], *KINDS.items()]
     ),
@@ -150,7 +160,7 @@ def test_a_tu_archive():
         ("gbk", ["北京", "上海", "广州"]),
         ("shift-jis", ["東京", "大阪", "さいたま"]),
         ("cp1251", ["Москва", "Казань", "Омск"]),
-        ("cp1250", ["Łódź", "Kraków", "Gdańsk"]),
+        ("cp1254", ["İstanbul", "Eskişehir", "Muğla"]),
     ],
 )
 def test_code_pages_are_detected_and_named(encoding, names):
@@ -159,6 +169,17 @@ def test_code_pages_are_detected_and_named(encoding, names):
     assert f"The text is encoded as {encoding}." in read(data, encoding=encoding).notes
     with pytest.raises(InputError, match="not text in utf-8"):
         read(data, encoding="utf-8")
+
+
+@pytest.mark.parametrize("form", ["from,to\nAnna,Bob\nBob,{}\n", "{0};Paris;1\nLyon;{0};3\n"])
+def test_one_western_accent_is_enough(form):
+    for name in ("Niño", "Genève", "Loïc", "Åsa", "Tromsø", "Guimarães", "Château", "Forlì", "£5"):
+        assert name in read(form.format(name).encode("cp1252")).node_ids
+
+
+def test_a_central_european_code_page_can_be_given():
+    data = "source,target\nŁódź,Gdańsk\n".encode("cp1250")
+    assert read(data, encoding="cp1250").node_ids == ["Łódź", "Gdańsk"]
 
 
 def test_graphml_in_its_declared_encoding():

@@ -205,6 +205,8 @@ def test_columns_can_be_named():
     [
         ("a,b\nb,a\nb,c\n", {"ab", "ba", "bc"}),
         ("a,b\nb,a\n", None),
+        ("from,to,direction\na,b,undirected\n", None),
+        ('{"options":{"type":"undirected"},"edges":[{"source":"a","target":"b"}]}', None),
         ("% sym unweighted\na b\nb c\n", None),
         ("Source,Target,Type\na,b,Undirected\nb,c,Directed\n", {"ab", "ba", "bc"}),
         ('*Vertices 3\n1 "a"\n2 "b"\n3 "c"\n*Edges\n1 2\n*Arcs\n3 2\n', {"ab", "ba", "cb"}),
@@ -224,6 +226,12 @@ def test_arcs_are_kept_as_the_file_gave_them(data, arcs):
         ids = np.array(graph.node_ids)
         assert set(map("".join, ids[np.argwhere(graph.arcs)])) == arcs
         assert f"{graph.n_one_way} of them listed one way only" in " ".join(graph.notes)
+
+
+def test_a_plain_list_can_be_declared_undirected():
+    graph = read("a,b\nb,c\n", link_direction="drop")
+    assert (graph.arcs, links(graph)) == (None, expected("a-b b-c"))
+    assert "without direction" in " ".join(graph.notes)
 
 
 def test_one_table_is_split_by_a_column():

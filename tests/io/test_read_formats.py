@@ -109,6 +109,7 @@ def test_networkx_text_output(write, make):
         written(np.save, MATRIX),
         written(np.savez, features=np.ones((4, 9)), adj=MATRIX),
         written(np.save, np.array([[0, 1, 2], [1, 2, 1], [2, 3, 0.5], [1, 0, 2]])),
+        written(np.savez, edge_index=[[0, 1, 2], [1, 2, 3]], edge_weight=[2, 1, 0.5]),
         written(np.savetxt, MATRIX),
         *(
             written(sp.save_npz, sp.coo_array(MATRIX).asformat(layout))

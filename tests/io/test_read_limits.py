@@ -39,6 +39,7 @@ PADDED = b"a b\n" + b" " * 100_000
         ('[["\\ud800", "b"]]', "damaged"),
         (written(np.savez, adj=np.eye(2), name=["\ud800", "b"]), "damaged"),
         ("<!DOCTYPE html><html></html>", "web page"),
+        ("DL format=edgelist1 n=3\ndata:\na b 1\nb c 2\n", "UCINET"),
         ("dl n=3\ndata:\n", "UCINET"),
         ("{'nodes': [], 'links': []}", "printed Python"),
         ("[1, 2, 3]", "source and target"),

@@ -84,6 +84,11 @@ def test_the_class_of_a_feature_table_is_its_text_column():
     assert graph.labels.names == ["x", "y"]
 
 
+def test_a_header_that_starts_with_a_hash_names_the_columns():
+    table = "#protein_id\tpreferred_name\n" + "".join(f"{n}\tG{n}\n" for n in range(1, 6))
+    assert read(EDGES, table).name_column == "preferred_name"
+
+
 def test_ids_match_as_text():
     graph = read("007,7\n7,NA\n", "id,class\n7,seven\nNA,none\n007,agent\n")
     assert column(graph, "class") == {"007": "agent", "7": "seven", "NA": "none"}

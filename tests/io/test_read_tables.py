@@ -104,6 +104,9 @@ def test_the_previewed_reading_selects_the_same_graph(spelling):
     ("text", "wanted"),
     [
         ("a b", "a-b"),
+        ("from,to\n1e+05,7\n7,8\n8,100000\n", "7-100000 7-8 8-100000"),
+        ("# FromNodeId ToNodeId Sign\n1 2 1\n2 3 -1\n3 1 1\n", "1-2 1-3"),
+        ("relation,shown_relation,x,y\np,p,a,b\nq,r,b,c\nr,r,c,a\nq,q,c,d\n", NAMED),
         ("a,b\nc,d\n", "a-b c-d"),
         ("Alice Bob\nBob Carol\n", "Alice-Bob Bob-Carol"),
         ("n1,n2\nn3,n4\nn4,n5\nn5,n3\n", "n1-n2 n3-n4 n4-n5 n3-n5"),

@@ -22,7 +22,7 @@ from sdne_core.io.readers.links import (
     matrix_links,
     split_sides,
 )
-from sdne_core.io.readers.names import CLASS_NAMES, first_named, plain
+from sdne_core.io.readers.names import CLASS_NAMES, first_named, plain, weight_column
 from sdne_core.io.readers.problems import FixableInput, listed, parsing, unused
 from sdne_core.io.readers.source import Content, choose_part
 
@@ -55,8 +55,8 @@ def read_arrays(content: Content) -> Links:
     likely = (square or matrices) if known is None else [matrices[known]]
     name = choose_part(matrices, likely, content.reading, "numeric matrix")
     content.reading.unused = [part for part in content.reading.unused if part not in matrices]
+    notes = [f"The links are the variable {name!r}."] * (len(variables) > 1)
     links = _array_links(variables.pop(name), content.reading.settings.bipartite, variables)
-    notes = [f"The links are the variable {name!r}."] * bool(variables)
     if links.nodes.empty and links.node_ids == list(map(str, range(len(links.node_ids)))):
         links = _with_node_variables(links, variables)
     return links.noting(*notes, *unused(list(variables), "variable"))
@@ -154,7 +154,11 @@ def _checked(array: Any) -> Any:
 
 
 def is_matrix(array: Any) -> bool:
-    return array.ndim == 2 and min(array.shape) > 1 and array.dtype.kind in "biuf"
+    return array.ndim == 2 and min(array.shape) > 1 and _is_numeric(array)
+
+
+def _is_numeric(array: Any) -> bool:
+    return array.dtype.kind in "biuf"
 
 
 def _array_links(array: Any, bipartite: bool | None, others: Variables) -> Links:
@@ -173,6 +177,9 @@ def _array_links(array: Any, bipartite: bool | None, others: Variables) -> Links
                 limits.check_nodes(n)
                 ends, ids = pairs, np.arange(n)
             weights = table[:, 2].astype(float) if table.shape[1] == 3 else None
+            beside = [n for n, a in others.items() if a.shape == (len(table),) and _is_numeric(a)]
+            if weights is None and (at := weight_column(beside)) is not None:
+                weights = others.pop(beside[at]).astype(float)
             links = Links(list(map(str, ids)), ends.reshape(-1, 2), weights)
             return (split_sides(links) if bipartite else links).noting("The array lists links.")
         if rows != columns and np.count_nonzero(array) == array.size and not bipartite:

@@ -145,7 +145,8 @@ def _add_neighbours(records: Records, node: str, neighbours: Any) -> None:
 
 
 def _add_node_link(records: Records, graph: Attributes, reading: Reading) -> None:
-    records.directed = graph.get("directed") is not False
+    kind = flat(graph.get("options")).get("type")  # As graphology says it.
+    records.directed = graph.get("directed") is not False and kind != "undirected"
     if isinstance(graph.get("nodes"), dict):
         graph["nodes"] = [{**flat(v, "label"), "id": node} for node, v in graph["nodes"].items()]
     nodes, links = [flat(node) for node in items(graph, "nodes")], list(map(_edge, graph["links"]))

@@ -19,7 +19,7 @@ _REFUSED = {
 _REFUSED_TEXT = {
     r"<(!doctype html|html)\b": "a web page. Download the raw file instead.",
     r"version https://git-lfs": "a Git LFS pointer. Download the file that it points to.",
-    r"dl[\s,]+n\w?\s*=|dl\s*\n|\*node data|leda\.graph": f"UCINET DL, VNA or LEDA. {_AS_CSV}",
+    r"dl[\s,]+\w+\s*=|dl\s*\n|\*node data|leda\.graph": f"UCINET DL, VNA or LEDA. {_AS_CSV}",
     r"\(tlp |@prefix |---\n\w+:|%yaml|!!python/": f"Tulip, Turtle or YAML. {_AS_CSV}",
     r"(graph|flowchart) (td|tb|lr|rl|bt);?\n|(create|insert into) \S* ?\(": f"code. {_AS_CSV}",
     r"\{\s*'|\[\s*\{\s*'": "a printed Python object, not JSON. Write it with json.dump.",

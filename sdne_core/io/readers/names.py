@@ -27,14 +27,14 @@ END_PAIRS = tuple(
 WEIGHT_NAMES = _words(
     "weight weights edgeweight linkweight gewicht poids peso combinedscore strength value "
     "cooccurrence cooccurrences count counts frequency freq score similarity rating confidence "
-    "intensity amount w wt n"
+    "intensity amount sign w wt n"
 )
 ID_NAMES = _words("id nodeid node nodes vertex vertexid identifier key sharedname name index")
 DISPLAY_NAMES = _words("displayname name label fullname title nodename nodelabel preferredname")
 CLASS_NAMES = _words(
     "class classes category categories gt groundtruth label labels group groups community "
     "modularityclass cluster club target module block partition party faction genre genres tags "
-    "department topic subject type kind value"
+    "nodelabels department topic subject type kind value"
 )
 DRAWING_NAMES = _words("r g b a x y z size color colour shape fill width height pos selected")
 INDEX_NAMES = ("", *_words("unnamed0 index id x x1 row no nr edge edgeid rowid"))
@@ -61,7 +61,7 @@ def stem(name: str) -> str:
 
 def is_column_name(text: str) -> bool:
     """Whether a cell is a word that heads columns far more often than it names a node."""
-    return len(stem(text)) > 1 and stem(text) in _KNOWN
+    return len(stem(text)) > 1 and not _KNOWN.isdisjoint([stem(text), plain(text)])
 
 
 def is_total(text: str) -> bool:

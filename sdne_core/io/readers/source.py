@@ -81,8 +81,13 @@ class Content(Upload):
 
 def detected_encoding(data: bytes) -> str | None:
     """The bytes fit this encoding best."""
-    era = chardet.EncodingEra.MODERN_WEB
-    return chardet.detect(data, encoding_era=era, max_bytes=len(data) or 1)["encoding"]
+    # A lone ñ or ò scores as well in these rarer code pages as in the Western European one.
+    return chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=("cp1250", "cp1257", "cp1258"),
+        max_bytes=len(data) or 1,
+    )["encoding"]
 
 
 def load(source: Source, reading: Reading, nodes: bool = False) -> Content:

@@ -1,5 +1,6 @@
 """Which columns are the ends of a link, or the nodes of a hyperedge."""
 
+import re
 from itertools import combinations
 
 import pandas as pd
@@ -11,6 +12,7 @@ from sdne_core.io.readers.problems import AmbiguousInput, FixableInput, listed
 from sdne_core.io.tables.table import Table, all_distinct, counts_rows
 
 Pairs = list[tuple[int, int]]
+_NO_NODES = re.compile("|".join([*names.TIME_NAMES, ".*relation", "predicate"]))
 _FRACTION = r"[-+]?[0-9]*[.,][0-9]*[1-9][0-9]*([eE][-+]?[0-9]+)?"
 
 
@@ -111,11 +113,10 @@ def find_ends(table: Table, row_names: bool | None) -> tuple[tuple[int, int], st
     """The two columns, and the evidence."""
     header, columns = table.names[:200], table.columns
     first, weight = int(row_names or has_index_column(table)), names.weight_column(header)
-    times = [at for at, name in enumerate(header) if names.plain(name) in names.TIME_NAMES]
-    measures = [
-        at for at in [weight] if at is not None and table.words.numeric[table.column(at)].any()
-    ]
-    usable = [at for at in range(first, min(table.width, 10)) if at not in measures + times]
+    others = [at for at, name in enumerate(header) if _NO_NODES.fullmatch(names.plain(name))]
+    if weight is not None and table.words.numeric[table.column(weight)].any():
+        others.append(weight)
+    usable = [at for at in range(first, min(table.width, 10)) if at not in others]
     if len(usable) < 2 - first and "weight" in names.plain("".join(header)):
         raise InputError(f"The table has only {listed(header)}. Add the links' other end.")
     usable = usable if len(usable) > 1 else [0, 1]

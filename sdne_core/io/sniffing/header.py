@@ -23,7 +23,9 @@ def names_in_comment(table: Table) -> tuple[str, ...]:
     found = tuple(part.strip().replace(",", " ") for part in parts[:200])
     known = names.named_ends(found) or names.numbered_ends(found)
     fits = len(found) == table.width and table.preamble[-1].lstrip()[:1] in "#%/"
-    return found if fits and (known or names.plain(found[0]) in ("id", "index", "node")) else ()
+    if fits and found[0] == "index":  # Unlike pandas' index, graph-tool's is the node's id.
+        return ("id", *found[1:])
+    return found if fits and (known or names.plain(found[0]) in ("id", "node")) else ()
 
 
 def empty_corner(head: Table, body: Table) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sdne_core.errors import InputError
-from sdne_core.io.readers.names import is_column_name, is_total, named_ends
+from sdne_core.io.readers.names import is_column_name, is_total, named_ends, numbered_ends
 from sdne_core.io.readers.problems import AmbiguousInput, counted
 from sdne_core.io.tables.table import EMPTY, Table, commonest
 
@@ -31,7 +31,9 @@ def above_header(table: Table) -> int:
             continue  # A sentence, such as "Links from Paris to Rome".
         if not len(_words(top, 0)) or not is_new(top, top.take(slice(1, None))):
             break
-        if named_ends(cells := top.row_text(0)) and sum(map(is_column_name, cells)) > 1:
+        cells = top.row_text(0)
+        known = sum(is_column_name(cell.rstrip(" 12")) for cell in cells)
+        if (named_ends(cells) or numbered_ends(cells)) and known > 1:
             return at
     return 0
 

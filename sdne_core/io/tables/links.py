@@ -90,7 +90,7 @@ def _edges(table: Table, settings: ReadSettings) -> Links:
 
 def _directed(table: Table, rows: np.ndarray) -> bool | np.ndarray:
     """Rows have a direction unless Gephi's Type column or an opening comment denies it."""
-    if (at := first_named(table.names, ("type", "directed"))) is not None:
+    if (at := first_named(table.names, ("directed", "direction", "type"))) is not None:
         return ~matches(table.words.text, "(?i)undirected|false")[table.column(at)[rows]]
     return not re.search(r"(?im)^% *sym\b|\bundirected\b", "\n".join(table.preamble))
 

@@ -17,7 +17,8 @@ from sdne_core.io.readers.numbers import LOOKS_NUMERIC, MISSING, matches, parse_
 EMPTY = 0
 _ROWS_AT_ONCE = 500
 _SPREAD_ROWS = 20_000
-_SAVETXT = r"[0-9]\.[0-9]{6,}e\+(0[0-9]|1[0-4])"
+# numpy.savetxt writes 10 as 1.000000000000000000e+01, and R writes 100000 as 1e+05.
+_SCIENTIFIC = r"[0-9](\.[0-9]+)?e\+(0[0-9]|1[0-4])"
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,8 +200,9 @@ def _encoded(*cells: pa.Array) -> tuple[Words, np.ndarray]:
     encoded = pa.chunked_array(chunks).dictionary_encode()
     text = texts(encoded.chunks[-1].dictionary)
     codes = np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks])[1:]
-    if matches(text[-3:], _SAVETXT).any():  # numpy.savetxt writes 10 as 1.000000000000000000e+01.
-        values = text.where(matches(text, _SAVETXT)).astype("float64[pyarrow]").to_numpy(float)
+    if text.str.contains("e+", regex=False).any():
+        numbers = text.where(matches(text, _SCIENTIFIC))
+        values = numbers.astype("float64[pyarrow]").to_numpy(float)
         whole = values % 1 == 0
         text[whole] = values[whole].astype(np.int64).astype(str)
         merged, distinct = pd.factorize(text)
