@@ -24,7 +24,8 @@ from sdne_core.graph import Graph
 def hide_links(graph: Graph, share: float = 0.15, seed: int = 0) -> tuple[Graph, sp.csr_matrix]:
     """The graph without a random `share` of its links, and those links as a symmetric matrix.
 
-    With the same seed, a larger share hides all that a smaller one does.
+    A hidden link loses its arcs, both ways. With the same seed, a larger share hides all
+    that a smaller one does.
     """
     if not 0 < share < 1:
         raise InputError(f"The share of links to hide must lie between 0 and 1, not {share}.")
@@ -38,7 +39,9 @@ def hide_links(graph: Graph, share: float = 0.15, seed: int = 0) -> tuple[Graph,
     upper.data[np.random.default_rng(seed).permutation(upper.nnz)[count:]] = 0
     upper.eliminate_zeros()
     hidden = (upper + upper.T).tocsr()
-    return replace(graph, adjacency=graph.adjacency - hidden), hidden
+    seen = graph.adjacency - hidden
+    arcs = None if graph.arcs is None else graph.arcs.multiply(seen.sign()).tocsr()
+    return replace(graph, adjacency=seen, arcs=arcs), hidden
 
 
 def score_links(

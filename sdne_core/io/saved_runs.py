@@ -31,9 +31,10 @@ from sdne_core.settings.methods import find_method
 if TYPE_CHECKING:
     from sdne_core.models.base import Embedder
 
-VERSION = 1
+VERSION = 2
 _MANIFEST = "run.json"
 _STATE = "state/"
+_CSR_PARTS = ("data", "indices", "indptr", "shape")
 _FIRST_NAME_AT = 30
 
 
@@ -113,6 +114,8 @@ def write_run(run: Run, file: BinaryIO) -> None:
     else:
         upper = sp.triu(graph.adjacency, format="coo")
         arrays |= {"links": np.column_stack(upper.coords), "weights": upper.data}
+        arrays |= _matrix_arrays("arcs", graph.arcs) | _matrix_arrays("features", graph.features)
+        manifest["feature_names"] = graph.feature_names
     if layout:
         manifest["map"] = {
             "settings": layout.settings.text(),
@@ -129,6 +132,14 @@ def write_run(run: Run, file: BinaryIO) -> None:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
+
+
+def _matrix_arrays(name: str, matrix: np.ndarray | sp.csr_matrix | None) -> dict[str, np.ndarray]:
+    if matrix is None:
+        return {}
+    if isinstance(matrix, np.ndarray):
+        return {name: matrix}
+    return {f"{name}/{part}": np.asarray(getattr(matrix, part)) for part in _CSR_PARTS}
 
 
 def _column_record(name: Any, column: pd.Series) -> dict[str, Any]:
@@ -172,6 +183,18 @@ class _Arrays:
         inside = array.dtype.kind == "i" and ((array >= 0) & (array < rows_below)).all()
         _require(inside, f"{name} names a node that is not there")
         return array
+
+    def matrix(self, name: str, n_rows: int) -> np.ndarray | sp.csr_matrix | None:
+        """A dense or sparse matrix, or None if the run has none of this name."""
+        if name in self.names:
+            return self.shaped(name, n_rows, None)
+        if f"{name}/shape" not in self.names:
+            return None
+        *parts, shape = (self.any(f"{name}/{part}") for part in _CSR_PARTS)
+        _require(shape[0] == n_rows, f"{name} has the wrong shape")
+        matrix = sp.csr_matrix(tuple(parts), tuple(shape), np.float32)
+        matrix.check_format(full_check=True)
+        return matrix
 
 
 def _settings(manifest: dict[str, Any]) -> ModelSettings:
@@ -257,7 +280,10 @@ def _read_graph(manifest: dict[str, Any], arrays: _Arrays) -> Graph | Hypergraph
         weights = arrays.shaped("weights", len(links))
         _require((weights > 0).all() and (links[:, 0] < links[:, 1]).all(), "its links are wrong")
         upper = sp.csr_matrix((weights, tuple(links.T)), (n, n))
-        return Graph(adjacency=(upper + upper.T).tocsr(), **shared)
+        adjacency = (upper + upper.T).tocsr()
+        return Graph(
+            adjacency=adjacency, **_arcs_and_features(manifest, arrays, adjacency), **shared
+        )
     types = tuple(map(str, manifest["types"]))
     offsets = arrays.shaped("offsets", len(types) + 1, rows_below=n + 1)
     _require(offsets[0] == 0 and offsets[-1] == n and TYPE_COLUMN in shared["nodes"], "no types")
@@ -265,3 +291,17 @@ def _read_graph(manifest: dict[str, Any], arrays: _Arrays) -> Graph | Hypergraph
         shared[name] = rows = arrays.shaped(name, None, len(types), rows_below=n)
         _require(((rows >= offsets[:-1]) & (rows < offsets[1:])).all(), f"{name} mixes types")
     return Hypergraph(types=types, offsets=offsets, **shared)
+
+
+def _arcs_and_features(
+    manifest: dict[str, Any], arrays: _Arrays, adjacency: sp.csr_matrix
+) -> dict[str, Any]:
+    """Version 1 stored neither."""
+    arcs, features = (arrays.matrix(name, adjacency.shape[0]) for name in ("arcs", "features"))
+    if arcs is not None:
+        arcs = sp.csr_matrix(arcs)
+        same = not ((arcs + arcs.T).sign() != adjacency.sign()).nnz
+        _require(same and (arcs.data > 0).all(), "its arcs are not its links")
+    if names := manifest.get("feature_names"):
+        _require(features is not None and features.shape[1] == len(names), "wrong feature names")
+    return {"arcs": arcs, "features": features, "feature_names": names and list(map(str, names))}

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import scipy.sparse as sp
 from filelock import FileLock, Timeout
 
 from sdne_core.errors import InputError
@@ -44,6 +45,10 @@ class Sweep:
         self._source, self._folder, self._task, self._map = source, folder, task, map_settings
         self._graph = graph = as_graph(source.load())
         matrices = [graph.adjacency, *([graph.labels.membership] if graph.labels else [])]
+        if cells[0].directed and graph.arcs is not None:
+            matrices.append(graph.arcs)
+        if cells[0].feature_share and graph.features is not None:
+            matrices.append(sp.csr_matrix(graph.features))
         arrays = b"".join(a.tobytes() for m in matrices for a in (m.indptr, m.indices, m.data))
         self._identity: dict[str, Any] = {
             "graph": sha256(arrays).hexdigest(),

@@ -94,12 +94,14 @@ class Embedder(BaseEstimator, Generic[S]):
 
     def fit(self, graph: Any, y: None = None) -> Self:
         """Fit a Graph, a square matrix, a networkx graph, a DataFrame of links or an edge_index."""
-        from sdne_core.notebook.links import graph_of
-
-        on_graph = self.settings.method.graph_kind == "graph"
-        for _ in self.steps(graph_of(graph) if on_graph else graph):
+        for _ in self.steps(self._graph_of(graph)):
             pass
         return self
+
+    def _graph_of(self, given: Any) -> Any:
+        from sdne_core.notebook.links import graph_of
+
+        return graph_of(given) if self.settings.method.graph_kind == "graph" else given
 
     def fit_transform(self, graph: Any, y: None = None, **inputs: Any) -> Any:
         """`embedding_`, or `to_frame()` after `set_output(transform="pandas")`."""
@@ -170,11 +172,14 @@ class Embedder(BaseEstimator, Generic[S]):
 
     def cosine_scores(self, rows: Rows) -> np.ndarray:
         """(len(rows), n) cosines of the normalised embedding."""
+        unit = self._unit_vectors()
+        return unit[checked_rows(rows, len(unit))] @ unit.T
+
+    def _unit_vectors(self) -> np.ndarray:
         embedding = self.embedding_
         if vars(self).get("_normalised", (None,))[0] is not embedding:
             self._normalised = (embedding, normalise(embedding))
-        unit = self._normalised[1]
-        return unit[checked_rows(rows, len(unit))] @ unit.T
+        return self._normalised[1]
 
 
 class Decoding:

@@ -23,6 +23,7 @@ _BEFORE_THEY_EXISTED = {
     "encoder_rate": 1,
     "decoder_rate": 1,
     "self_weight": 0,
+    "feature_share": 0,
 }
 
 
@@ -117,6 +118,17 @@ class SDNESettings(NetworkSettings):
         low=0,
         high=1e6,
         stops=(0, 0.1, 0.3, 1, 3, 10, 30, 100, 200, 400),
+    )
+    feature_share: float = setting(
+        0.5,
+        "Features",
+        "How much the nodes' features count, if they have any: 0 is links only, 1 features only.",
+        low=0,
+        high=1,
+        stops=(0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1),
+    )
+    directed: bool = setting(
+        False, "Directed", "Learn which way the links go, where the graph says so."
     )
     layers: tuple[int, ...] | None = setting(
         None,

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.sparse as sp
 
 from sdne_core import SDNE, InputError, Run, load_dataset, load_run, project, save_run
 from sdne_core.models.baselines.eigenmaps import Eigenmaps
@@ -26,6 +27,9 @@ def run():
         tags=[("a", "b"), None] * 17,
         age=np.linspace(1, 2, 34),
         rank=pd.array([1, None] * 17, "Int64"),
+    )
+    graph = replace(
+        graph, arcs=sp.triu(graph.adjacency, format="csr"), features=graph.adjacency[:, :5]
     )
     graph = replace(
         graph, nodes=nodes, node_ids=[f"=é {n:03}" for n in range(34)], notes=["A note."]
@@ -58,7 +62,8 @@ def test_everything_comes_back(run, path):
     )
     assert (again.graph.node_ids, again.graph.notes) == (run.graph.node_ids, ["A note."])
     pd.testing.assert_frame_equal(again.graph.nodes, run.graph.nodes)
-    assert (again.graph.adjacency != run.graph.adjacency).nnz == 0
+    for name in ("adjacency", "arcs", "features"):
+        assert (getattr(again.graph, name) != getattr(run.graph, name)).nnz == 0
     np.testing.assert_array_equal(again.layout.coords, run.layout.coords)
     np.testing.assert_array_equal(again.model.embedding_, run.embedding)
 
@@ -69,6 +74,15 @@ def test_version_1_files_open_resume_and_embed(method):
     assert old.layout.coords.shape == (old.graph.n_nodes, 2) and old.history[-1].epoch == 8
     np.testing.assert_allclose(old.model.embedding_, old.embedding, atol=1e-4)
     assert old.model.transform(old.graph.adjacency[:2]).shape == (2, 4)
+    assert [step.epoch for step in old.model.resume(epochs=10)] == [9, 10]
+
+
+def test_a_version_2_file_keeps_its_arcs_and_features():
+    old = load_run(FIXTURES / "version-2-sdne.sdne")
+    assert (old.graph.arcs.nnz, old.graph.n_one_way, old.graph.features.shape) == (78, 78, (34, 3))
+    assert old.graph.feature_names == ["officer", "friends", "even"]
+    np.testing.assert_allclose(old.model.embedding_, old.embedding, atol=1e-4)
+    assert old.model.transform(features=[[1, 3, 0]]).shape == (1, 4)
     assert [step.epoch for step in old.model.resume(epochs=10)] == [9, 10]
 
 
@@ -96,7 +110,7 @@ def test_a_pickle_is_never_loaded(path, tmp_path):
 
 
 def test_newer_files_and_bombs_are_refused(path):
-    rewrite(path, "run.json", lambda data: data.replace(b'"version": 1', b'"version": 2'))
+    rewrite(path, "run.json", lambda data: data.replace(b'"version": 2', b'"version": 3'))
     with pytest.raises(InputError, match="newer"):
         load_run(path)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -21,12 +21,15 @@ def awkward_graph(n=40):
     return (upper + upper.T).tocsr()
 
 
-def dense_terms(adjacency, weights, settings, beta):
+def dense_terms(adjacency, weights, settings, beta, arcs=None, features=None):
     raw = torch.tensor(adjacency.toarray() / adjacency.max())
-    links = raw ** (np.log(0.6) / np.log(np.median(raw[raw > 0])))
+    root = np.log(0.6) / np.log(np.median(raw[raw > 0]))
+    links = decoded = raw**root
+    if arcs is not None:
+        decoded = torch.tensor(arcs.toarray() / adjacency.max()) ** root
     identity = torch.eye(len(links)) * settings["self_loops"]
     own = settings["self_weight"] or settings["self_loops"]
-    target, rows = links + identity, raw + torch.eye(len(links)) * own
+    target, rows = decoded + identity, raw + torch.eye(len(links)) * own
     if settings["normalise_rows"]:
         degrees = (links > 0).sum(1)
         loops = torch.where(degrees > 0, raw.sum(1) / degrees.clamp(min=1), 1)
@@ -35,6 +38,9 @@ def dense_terms(adjacency, weights, settings, beta):
     centre = 0.5 * (settings["activation"] == "sigmoid")
     depth = len(settings["layers"])
     sums = rows @ weights["matrix0"]
+    if features is not None:
+        own_part = features.values.double() @ weights["matrix_features"]
+        sums = (1 - features.share) * sums + features.share * own_part
     outputs = [unit(sums - sums.mean(0) + weights["bias0"])]
     for layer in range(1, 2 * depth - 1):
         sums = (outputs[-1] - centre) @ weights[f"matrix{layer}"]
@@ -83,8 +89,30 @@ def test_terms_and_gradients(layers, activation, own, normalise_rows, alpha, nu,
     }
     model = SDNE(alpha=alpha, beta=4, nu=nu, epochs=4, device=device, **settings).fit(adjacency)
     weights = weights_of(model)
-    terms, embedding, decoded = dense_terms(adjacency, weights, settings, beta=4)
+    check_against(model, weights, *dense_terms(adjacency, weights, settings, beta=4))
 
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("share, layers", [(0, (6,)), (0.6, (6,)), (0.9, (9, 4))])
+def test_terms_and_gradients_with_features_and_direction(share, layers, directed):
+    random = np.random.default_rng(0)
+    arcs = (
+        awkward_graph()
+        .multiply(random.uniform(0.5, 1, (40, 40)) * (random.random((40, 40)) < 0.7))
+        .tocsr()
+    )
+    arcs.eliminate_zeros()
+    model = SDNE(beta=4, epochs=4, layers=layers, feature_share=share, directed=directed)
+    model.fit(arcs, features=random.normal(size=(40, 5)))
+    weights, features = weights_of(model), model._network.features
+    assert ("matrix_features" in weights) == (share > 0)
+    given = {"arcs": arcs if directed else None, "features": features}
+    dense = dense_terms(arcs.maximum(arcs.T), weights, model.get_params(), 4, **given)
+    check_against(model, weights, *dense)
+
+
+def check_against(model, weights, terms, embedding, decoded):
+    alpha, nu = model.alpha, model.nu
     step = model.history_[-1]
     assert step.losses == pytest.approx({k: v.item() for k, v in terms.items()}, rel=1e-4)
     np.testing.assert_allclose(model.embedding_, embedding.detach(), atol=1e-5)

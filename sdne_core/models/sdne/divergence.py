@@ -7,6 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from sdne_core.models.steps import Step
+from sdne_core.numerics.vectors import row_sums
 from sdne_core.settings.sdne import SDNESettings, Stage
 
 _DIVERGED = 50
@@ -73,9 +74,6 @@ def _no_better_than_a_point(step: Step, beta: float, target: sp.csr_matrix) -> b
 
 def _loss_of_a_point(target: sp.csr_matrix, beta: float) -> float:
     """The least L2nd of a decoder that gives every node the same row."""
-    links, sums = (
-        np.diff(target.indptr),
-        beta**2 * np.asarray(target.sum(axis=1, dtype=float))[:, 0],
-    )
+    links, sums = target.getnnz(axis=0), beta**2 * row_sums(target.T.astype(float))
     weights = beta**2 * links + len(links) - links
     return float(beta**2 * np.square(target.data, dtype=float).sum() - (sums**2 / weights).sum())

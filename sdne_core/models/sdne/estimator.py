@@ -1,8 +1,9 @@
 """The SDNE estimator."""
 
 import math
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 import scipy.sparse as sp
@@ -17,8 +18,11 @@ from sdne_core.models.network import Network
 from sdne_core.models.node_pass import NodePass
 from sdne_core.models.optimiser import Optimiser
 from sdne_core.models.sdne import dbn, initialisation, learning_rates
-from sdne_core.models.sdne.autoencoder import Autoencoder
+from sdne_core.models.sdne.arcs import ArcScorer
+from sdne_core.models.sdne.autoencoder import Autoencoder, FeatureInput
 from sdne_core.models.sdne.divergence import stop_reason
+from sdne_core.models.sdne.features import checked_features, usable_features
+from sdne_core.models.sdne.new_nodes import new_inputs
 from sdne_core.models.sdne.node_losses import node_losses
 from sdne_core.models.sdne.objective import FirstOrder, SecondOrder, for_all_rows
 from sdne_core.models.sdne.rows import Rows
@@ -28,7 +32,7 @@ from sdne_core.settings.sdne import SLIDERS, SDNESettings, Stage, find_preset
 
 # Adam forgets quickly here, since all of training is a few dozen steps.
 _ADAM_BETAS = (0.45, 0.5)
-_START, _SAMPLE, _BATCHES = range(3)
+_START, _SAMPLE, _BATCHES, _FEATURES, _ARCS = range(5)
 
 
 class SDNE(Network[SDNESettings], base.Decoding):
@@ -47,11 +51,31 @@ class SDNE(Network[SDNESettings], base.Decoding):
 
     settings_type = SDNESettings
     graph_: Graph
+    _stored: Mapping[str, np.ndarray]
 
     @classmethod
     def preset(cls, name: str, **parameters: Any) -> "SDNE":
         """An estimator with the settings named "default", "links" or "paper"."""
         return cls(**(find_preset(name).values() | parameters))
+
+    def fit(self, graph: Any, y: None = None, features: object = None) -> Self:
+        """`features`, an (n, f) matrix, takes the place of any that the graph has."""
+        if features is not None:
+            graph = as_graph(self._graph_of(graph))
+            matrix = checked_features(features, graph.n_nodes)
+            graph = replace(graph, features=matrix, feature_names=None)
+        return super().fit(graph)
+
+    def steps(self, graph: Any) -> Iterator[Step]:
+        self._stored = {}
+        return super().steps(graph)
+
+    def state(self) -> dict[str, np.ndarray]:
+        return super().state() | (self._features.state() if self._features else {})
+
+    def restore(self, graph: Any, state: Mapping[str, np.ndarray], history: Sequence[Step]) -> Self:
+        self._stored = state
+        return super().restore(graph, state, history)
 
     def resume(self, **parameters: Any) -> Iterator[Step]:
         """Go on from the latest step, up to epoch `epochs`, with any new `alpha`, `beta` or `nu`.
@@ -74,7 +98,10 @@ class SDNE(Network[SDNESettings], base.Decoding):
 
     @property
     def target_(self) -> sp.csr_matrix:
-        """The matrix x that the decoder is trained to give: weights in (0, 1], and self-loops."""
+        """The matrix x that the decoder is trained to give: weights in (0, 1], and self-loops.
+
+        A directed model's rows hold the out-links.
+        """
         self._require_fitted()
         return self._rows.target
 
@@ -88,7 +115,14 @@ class SDNE(Network[SDNESettings], base.Decoding):
         return torch.from_numpy(self.decoder_logits(rows)).sigmoid_().numpy()
 
     def link_scores(self, rows: base.Rows) -> np.ndarray:
-        """(len(rows), n): the decoder's logit for i → j plus that for j → i."""
+        """(len(rows), n): the decoder's logit for i → j plus that for j → i.
+
+        A directed model scores the arc rows[k] → j.
+        """
+        self._require_fitted()
+        if self._arc_scorer:
+            numbers = base.checked_rows(rows, self.graph_.n_nodes)
+            return self._arc_scorer(numbers, self.decoder_logits(rows), self._unit_vectors())
         hidden, weights, biases, chosen = self._output_layer(rows)
         scores = torch.addmm(biases, hidden[chosen], weights.T).add_(biases[chosen, None])
         return scores.addmm_(weights[chosen], hidden.T).cpu().numpy()
@@ -105,21 +139,38 @@ class SDNE(Network[SDNESettings], base.Decoding):
         }
         return NodePass.of(row, layers, self._network.depth - 1, true, output, shares)
 
-    def transform(self, links: sp.spmatrix | np.ndarray) -> np.ndarray:
-        """Embed k new nodes by one encoder pass, from their (k, n) links to the graph's nodes."""
+    def transform(
+        self, links: sp.spmatrix | np.ndarray | None = None, features: object = None
+    ) -> np.ndarray:
+        """Embed k new nodes by one encoder pass, from their (k, n) links to the graph's nodes,
+        their (k, f) features, or both.
+        """
         self._require_fitted()
-        inputs = SparseMatrix(self._rows.input_for_new(links), self._device)
-        vectors = self._network.forward(inputs)[self._network.depth - 1].cpu().numpy()
-        return self._as_output(vectors, links)
+        inputs, values = new_inputs(self._rows, self._features, links, features)
+        outputs = self._network.forward(
+            SparseMatrix(inputs, self._device),
+            None if values is None else torch.as_tensor(values, device=self._device),
+        )
+        vectors = outputs[self._network.depth - 1].cpu().numpy()
+        return self._as_output(vectors, features if links is None else links)
 
     def _prepare(self, graph: Any) -> None:
         self.graph_, settings = as_graph(graph), self._settings
         if not self.graph_.n_edges:
             raise InputError("The graph has no links, so there is nothing to learn from.")
-        self._rows = rows = Rows(self.graph_.adjacency, settings)
+        arcs = self.graph_.arcs if settings.directed else None
+        self._arc_scorer = None if arcs is None else ArcScorer(arcs, self._random(_ARCS))
+        self._rows = rows = Rows(self.graph_.adjacency, settings, arcs)
+        self._features = usable_features(
+            self.graph_.features, settings.feature_share, rows.links, self._seed, self._stored
+        )
+        features = None
+        if self._features:
+            values = torch.as_tensor(self._features.input, device=self._device)
+            features = FeatureInput(values, *self._features.shares)
         widths = settings.widths(self.graph_.n_nodes)
         self._network = Autoencoder(
-            SparseMatrix(rows.input, self._device), widths, settings.activation
+            SparseMatrix(rows.input, self._device), widths, settings.activation, features
         )
         self._first_order = FirstOrder(rows.links, self._device)
         self._second_order = SecondOrder(rows.target, self._device)
@@ -129,6 +180,7 @@ class SDNE(Network[SDNESettings], base.Decoding):
 
     def _initialise(self) -> Iterator[Step]:
         settings, network, random = self._settings, self._network, self._random(_START)
+        initialisation.start_feature_matrix(network, self._random(_FEATURES))
         if settings.init == "dbn":
             steps = dbn.pretrain(network, self._rows, random)
         else:
@@ -195,7 +247,6 @@ class SDNE(Network[SDNESettings], base.Decoding):
 
     def _descend(self, stage: Stage, rate: float, from_zero: bool = False) -> None:
         sized = self._settings.for_size(self.graph_.n_nodes, self.graph_.n_edges, self.epoch_ + 1)
-        shares = {"matrix0": sized.encoder_rate, f"matrix{self._network.last}": sized.decoder_rate}
         for name, gradient in self._gradients.items():
             if self._settings.optimiser == "sgd":
                 factor = learning_rates.sgd_factor(
@@ -206,8 +257,11 @@ class SDNE(Network[SDNESettings], base.Decoding):
                 )
             else:
                 factor = learning_rates.adam_factor(self._network, name, from_zero)
+            factor *= learning_rates.set_factor(
+                self._network, name, sized, self._settings.feature_share
+            )
             decay = stage.nu if name.startswith("matrix") else 0.0
-            self._optimiser.step({name: gradient}, rate * factor * shares.get(name, 1), decay)
+            self._optimiser.step({name: gradient}, rate * factor, decay)
 
     def _embed(self) -> Tensor:
         return self._layer_outputs()[self._network.depth - 1]

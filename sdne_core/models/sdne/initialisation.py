@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from sdne_core.models.dense import column_means, spread
-from sdne_core.models.sdne.autoencoder import Autoencoder
+from sdne_core.models.sdne.autoencoder import Autoencoder, FeatureInput
 from sdne_core.models.sparse import SparseMatrix
 from sdne_core.models.steps import DIFFUSION, Step
 from sdne_core.numerics.vectors import row_sums
@@ -20,6 +20,7 @@ _REACH, _HOPS_PER_ROUND, _USUAL_HOPS = 250, (2, 4), 16
 # Whitening by this power after each round stops a few slow directions from swallowing the rest.
 _WHITENING = 0.62
 _FIRST_LAYER_SPREAD = 0.25
+_FEATURE_HOPS = 8
 # A spread below this is rounding error, as when a complete graph makes all its averages equal.
 _ROUNDING = 1e-5
 
@@ -64,8 +65,8 @@ def start_encoder(
         network.matrices[layer].copy_(rotation)
         network.matrices[network.last - layer].copy_(rotation.T)
 
-    def take(vectors: Tensor) -> None:
-        first.copy_(vectors if network.depth == 1 else vectors @ bases[0].T)
+    def take(vectors: Tensor, matrix: Tensor = first) -> None:
+        matrix.copy_(vectors if network.depth == 1 else vectors @ bases[0].T)
 
     take(vectors)
     if diffusion:
@@ -78,17 +79,54 @@ def start_encoder(
                 break
             vectors = _whitened(vectors, whitening)
             take(vectors)
-    sums = network.inputs.times(first)
-    size = spread(sums) / rank**0.5
+        if network.features:
+            vectors, feature_vectors = _with_features(vectors, network.features, averaging)
+            take(vectors)
+            take(feature_vectors, network.feature_matrix)
+    _set_spread(network, first, network.inputs.times(first))
+    if network.features:
+        _set_spread(
+            network, network.feature_matrix, network.features.values @ network.feature_matrix
+        )
+
+
+def start_feature_matrix(network: Autoencoder, random: np.random.Generator) -> None:
+    """Random weights for any features. A diffused start replaces them."""
+    if network.features:
+        matrix = network.feature_matrix
+        matrix.copy_(noise(matrix.shape, random, matrix).mul_(_FIRST_LAYER_SPREAD))
+
+
+def _set_spread(network: Autoencoder, matrix: Tensor, sums: Tensor) -> None:
+    size = spread(sums) / min(network.widths) ** 0.5
     if size > _ROUNDING:
-        first.mul_(_FIRST_LAYER_SPREAD / size / slope**0.5)
+        matrix.mul_(_FIRST_LAYER_SPREAD / size / network.activation.slope**0.5)
+
+
+def _with_features(
+    vectors: Tensor, features: FeatureInput, averaging: SparseMatrix
+) -> tuple[Tensor, Tensor]:
+    """The main axes of the diffused vectors beside the features of each node's surroundings.
+
+    Gives the nodes' places on those axes, and each feature's.
+    """
+    rank, share = vectors.shape[1], features.start_share
+    # A hub is in many nodes' surroundings, so it counts for less in each.
+    hop = features.values / averaging.offsets.diff().sqrt()[:, None]
+    around = torch.zeros_like(hop)
+    for _ in range(_FEATURE_HOPS):
+        hop = averaging.times(hop)
+        around += hop
+    normalize(around.sub_(column_means(around)), out=around).lerp_(features.values, features.share)
+    both = torch.cat([vectors * (1 - share) ** 0.5, around.mul_(share**0.5)], dim=1)
+    axes = _whitening_axes(both.sub_(column_means(both)), 0)[:, -rank:]
+    return normalize(both @ axes), axes[rank:]
 
 
 def output_biases(target: sp.csr_matrix, beta: float) -> Tensor:
     """The best constant guess for each column, smoothed for empty and full ones."""
-    ones = row_sums(target)
-    zeros = target.shape[0] - np.diff(target.indptr)
-    weak = np.diff(target.indptr) - ones
+    ones, links = row_sums(target.T), target.getnnz(axis=0)
+    zeros, weak = target.shape[0] - links, links - ones
     return torch.as_tensor(np.log((beta**2 * (ones + 0.1)) / (zeros + beta**2 * weak + 1)))
 
 
@@ -109,10 +147,15 @@ def _near_copies(width: int, rank: int, random: np.random.Generator, like: Tenso
 def _whitened(vectors: Tensor, whitening: float) -> Tensor:
     normalize(vectors.sub_(column_means(vectors)), out=vectors)
     vectors.sub_(column_means(vectors))
+    vectors = vectors @ _whitening_axes(vectors, whitening)
+    return normalize(vectors, out=vectors)
+
+
+def _whitening_axes(vectors: Tensor, whitening: float) -> Tensor:
+    """The principal axes of centred vectors, weakest first, scaled to even out their variances."""
     products = vectors.T @ vectors
     # A regular graph can leave few directions, and single precision then fails to find them.
     singular = torch.linalg.cholesky_ex(products).info > 0
     variances, axes = torch.linalg.eigh(products.double() if singular else products)
     variances = variances.clamp(min=1e-5 * float(variances[-1]) + 1e-12)
-    vectors = vectors @ (axes * variances ** (-whitening / 2)).float()
-    return normalize(vectors, out=vectors)
+    return (axes * variances ** (-whitening / 2)).float()

@@ -1,7 +1,7 @@
 """Each parameter's share of the learning rate, so that one rate suits every graph and depth."""
 
-from sdne_core.models.sdne.autoencoder import Autoencoder
-from sdne_core.settings.sdne import Stage
+from sdne_core.models.sdne.autoencoder import FEATURE_MATRIX, Autoencoder
+from sdne_core.settings.sdne import Sized, Stage
 
 # A hub's gradient is as many times larger as it has links. SGD's steps are clipped to this size.
 SGD_LIMIT = 0.75
@@ -9,6 +9,8 @@ _FALLING_SHARE = 0.5
 # The output layer starts at zero and has far to go, and its biases further still.
 _OUTPUT_MATRIX, _OUTPUT_BIAS, _INNER = 4.8, 20.0, 0.1
 _FIRST_LEAP = 3.0
+# Every node feels each step of the features' matrix.
+_FEATURES = 0.1
 # A column with more links needs larger weights, and its gradient is less noisy.
 _FEW_LINKS, _DENSITY_POWER, _MOST_FOR_DENSITY = 4, 0.35, 3
 _SGD_PER_NODE, _SGD_INNER = 12.0, 90.0
@@ -27,6 +29,8 @@ def adam_factor(network: Autoencoder, name: str, from_zero: bool) -> float:
     slope, widest = network.activation.slope, max(network.widths)
     if name == f"bias{network.last}":
         return _OUTPUT_BIAS
+    if name == FEATURE_MATRIX:
+        return _FEATURES / slope**0.5
     if not _is_per_node(network, name):
         return _INNER / widest / slope
     narrowing = (network.widths[-1] / network.widths[0] / slope) ** 0.5
@@ -35,6 +39,14 @@ def adam_factor(network: Autoencoder, name: str, from_zero: bool) -> float:
     mean_links = len(network.inputs.values) / network.inputs.shape[0]
     density = min(max(mean_links / _FEW_LINKS, 1) ** _DENSITY_POWER, _MOST_FOR_DENSITY)
     return narrowing * _OUTPUT_MATRIX * density * (_FIRST_LEAP if from_zero else 1)
+
+
+def set_factor(network: Autoencoder, name: str, sized: Sized, feature_share: float) -> float:
+    """What the settings add. The links teach the encoder less as the features count for more."""
+    if name == f"matrix{network.last}":
+        return sized.decoder_rate
+    factor = sized.encoder_rate if name in ("matrix0", FEATURE_MATRIX) else 1
+    return factor * (1 - feature_share) if network.features and network.encodes(name) else factor
 
 
 def sgd_factor(network: Autoencoder, name: str, link_weight: float) -> float:

@@ -11,23 +11,30 @@ _TYPICAL_LINK = 0.6
 
 
 class Rows:
-    """`links` are the weights brought into (0, 1], and `target` adds any self-loops.
+    """`links` are the weights brought into (0, 1], and `target` adds any self-loops. Given
+    `arcs`, the target is those: each node's out-links.
 
     `input` is the weights over the largest, at unit length if normalised. `walk` averages over
     neighbours.
     """
 
-    def __init__(self, adjacency: sp.csr_matrix, settings: SDNESettings) -> None:
+    def __init__(
+        self, adjacency: sp.csr_matrix, settings: SDNESettings, arcs: sp.csr_matrix | None = None
+    ) -> None:
         self._self_weight = max(settings.self_weight, float(settings.self_loops))
         self._normalise = settings.normalise_rows
         self._heaviest = adjacency.data.max()
+        self.usual_link = float(np.median(adjacency.data))
         weights = _scaled(adjacency, self._heaviest)
         # Beside one heavy link all others would look like zeros, and the decoder would ignore
         # them. A root lifts the median link clear of zero, and keeps the order.
-        median = min(float(np.median(weights.data)), _TYPICAL_LINK)
-        self.links = weights.power(np.log(_TYPICAL_LINK) / np.log(median)).astype(np.float32)
+        median = min(max(self.usual_link / float(self._heaviest), 1e-12), _TYPICAL_LINK)
+        root = np.log(_TYPICAL_LINK) / np.log(median)
+        self.links = decoded = weights.power(root).astype(np.float32)
+        if arcs is not None:
+            decoded = _scaled(arcs, self._heaviest).power(root).astype(np.float32)
         loops = sp.identity(adjacency.shape[0], np.float32, "csr")
-        self.target = self.links + loops * settings.self_loops
+        self.target = decoded + loops * settings.self_loops
         # Here a node's link to itself is measured by its other links, lest it drown light ones.
         own = sp.diags(_mean_weights(weights))
         looped = weights + own
