@@ -57,7 +57,9 @@ def _searchable(graph: Graph | Hypergraph) -> list[tuple[str, pa.Array, np.ndarr
     ]
     for name in graph.text_columns:
         codes, cells = pd.factorize(graph.nodes[name], use_na_sentinel=False)
-        columns.append((name, _folded(pa.array(map(cell_text, cells), pa.string())), codes))
+        is_text = pd.api.types.infer_dtype(cells, skipna=False) == "string" and not cells.hasnans
+        texts = pa.array(cells if is_text else map(cell_text, cells), pa.string())
+        columns.append((name, _folded(texts), codes))
     return columns
 
 

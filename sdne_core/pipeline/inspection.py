@@ -6,10 +6,10 @@ import scipy.sparse as sp
 
 from sdne_core.io.run import Run
 from sdne_core.models.base import Decoding
-from sdne_core.numerics.vectors import normalise
 
 _NEAREST = 10
 _FALSE_LINKS = 10
+_ROWS_AT_ONCE = 1024
 _BLOCK_ENTRIES = 2_000_000
 
 
@@ -21,9 +21,17 @@ def nearest_nodes(
     count: int = _NEAREST,
 ) -> pd.DataFrame:
     """The rows nearest to `vector` in the full embedding, and whether its `links` reach them."""
-    query = vector - embedding.mean(axis=0)
-    cosines = normalise(embedding) @ (query / (np.linalg.norm(query) or 1))
-    order = np.argsort(-cosines, kind="stable")
+    centre = embedding.mean(axis=0, dtype=np.float64).astype(np.float32)
+    query = (vector - centre) / (np.linalg.norm(vector - centre) or 1)
+    cosines = np.empty(len(embedding), np.float32)
+    # In blocks that stay in the cache: a normalised copy of a million vectors takes a second.
+    for start in range(0, len(embedding), _ROWS_AT_ONCE):
+        centred = embedding[start : start + _ROWS_AT_ONCE] - centre
+        lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred))
+        cosines[start : start + _ROWS_AT_ONCE] = centred @ query / np.where(lengths, lengths, 1)
+    last = min(count, len(cosines) - 1)
+    best = np.flatnonzero(cosines >= -np.partition(-cosines, last)[last])
+    order = best[np.argsort(-cosines[best], kind="stable")]
     rows = order[order != itself][:count]
     return pd.DataFrame(
         {"row": rows, "cosine": cosines[rows], "linked": np.isin(rows, links.indices)}

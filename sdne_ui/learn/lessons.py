@@ -63,7 +63,6 @@ LESSONS = (
         "use to tell women from events, and which to find a woman's circle?",
         dataset="davis",
         settings=SDNESettings(alpha=0, beta=5, nu=1, epochs=80, init="random"),
-        map_settings=_PCA,
         controls=(Control("settings", "alpha", (0, 0.1, 0.3, 1, 3, 10), "first"),),
         scores=("accuracy", "decoder_map"),
         links=True,

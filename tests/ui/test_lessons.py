@@ -61,7 +61,7 @@ def test_two_kinds_of_nearness():
     kinds = apart.graph.labels.primary
     assert all(kinds[a] != kinds[b] for a, b in zip(*apart.graph.adjacency.nonzero(), strict=True))
     assert apart["accuracy"] == 1 and mixed["accuracy"] < 0.7
-    assert link_length(mixed) < 0.6 * link_length(apart)
+    assert link_length(mixed) < 0.7 * link_length(apart)
 
 
 def test_what_beta_is_for():
