@@ -1,7 +1,7 @@
 """Captions for groups of nodes, made of what sets each apart."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -56,7 +56,8 @@ class Caption:
 def describe_groups(graph: Graph | Hypergraph, groups: np.ndarray) -> list[str]:
     """A line for each group, where groups are numbered from the largest."""
     lines = [
-        " · ".join(filter(None, parts)).replace("· &", "&") for parts in _describe(graph, groups)
+        " · ".join(filter(None, (title, detail))).replace("· &", "&")
+        for title, detail, _ in _describe(graph, groups)
     ]
     return lines + ["small group"] * (groups.max() + 1 - len(lines))
 
@@ -65,50 +66,77 @@ def describe_groups(graph: Graph | Hypergraph, groups: np.ndarray) -> list[str]:
 def cluster_captions(graph: Graph | Hypergraph, layout: Layout, level: str) -> list[Caption]:
     groups, coords = getattr(layout.clusters, level), unit_square(layout.coords)
     return [
-        Caption.of(title, detail, coords, np.flatnonzero(groups == number))
-        for number, (title, detail) in enumerate(_describe(graph, groups))
+        Caption.of(title, detail, coords, rows) for title, detail, rows in _describe(graph, groups)
     ]
 
 
 @dataclass(frozen=True, order=True)
 class _Offer:
-    """What one column says about one group: a `title`, a `second` value, and a `detail`.
+    """What one column says about one group: a `title` and maybe a `second` value, or a `detail`.
 
-    The rarer the title is in the whole graph, the higher its `fit`. `values` counts the column's
-    classes, and so says how fine it is.
+    The rarer the title is in the whole graph, the higher its `fit`. It is class `code` of `labels`.
     """
 
     fit: float = 0
     title: str = ""
     second: str = ""
     detail: str = ""
-    values: int = 0
+    labels: Labels | None = field(default=None, compare=False)
+    code: int = 0
+
+    @property
+    def fineness(self) -> int:
+        return len(self.labels.names) if self.labels else 0
+
+    def holders(self, rows: np.ndarray) -> np.ndarray:
+        """Those of these rows of which the title is true."""
+        if self.labels is None or not self.title or self.second:
+            return rows
+        return rows[self.labels.membership[rows][:, self.code].nonzero()[0]]
 
 
-def _describe(graph: Graph | Hypergraph, groups: np.ndarray) -> list[tuple[str, str]]:
-    count = min(groups.max() + 1, _MOST_DESCRIBED)
-    members = Labels.from_codes([""] * count, np.where(groups < count, groups, -1)).membership
-    by_column = [_offers(column, members) for column in _telling_columns(graph)]
-    offers = [[_Offer(), *(each[group] for each in by_column)] for group in range(count)]
-    uses = Counter(max(each).title for each in offers)
+def _describe(graph: Graph | Hypergraph, groups: np.ndarray) -> list[tuple[str, str, np.ndarray]]:
+    """Each group's title, its second line, and the members of which the title is true.
+
+    Only those have a say in a second line that tells it apart, or "Africa" could get "Norway".
+    """
+    count, columns = min(groups.max() + 1, _MOST_DESCRIBED), _telling_columns(graph)
+
+    def offers_to(members: list[np.ndarray]) -> list[list[_Offer]]:
+        by_column = [_offers(column, _membership(members, len(groups))) for column in columns]
+        return [[_Offer(), *(each[group] for each in by_column)] for group in range(count)]
+
+    members = [np.flatnonzero(groups == group) for group in range(count)]
+    titles = list(map(max, offers_to(members)))
+    holders = [best.holders(rows) for best, rows in zip(titles, members, strict=True)]
+    features = feature_words(graph, _membership(members, len(groups)))
+    uses = Counter(best.title for best in titles)
     degrees, named, described = graph.degrees, has_names(graph), []
-    for group, (offered, words) in enumerate(
-        zip(offers, feature_words(graph, members), strict=True)
+    for best, rows, offered, words in zip(
+        titles, holders, offers_to(holders), features, strict=True
     ):
-        best, rows = max(offered), np.flatnonzero(groups == group)
         leading = rows[np.argsort(-degrees[rows], kind="stable")[:10]]
         names = list(dict.fromkeys(shortened(graph.names[row], _LONGEST_WORD) for row in leading))
         # A category that is a feature too would only say the title again.
         if words and not (best.title and best.title in words):
-            described.append((best.title, words) if best.title else (words, ""))
+            lines = (best.title, words) if best.title else (words, "")
         elif not best.title:
-            described.append((", ".join(names[:2]) if named else f"around {names[0]}", ""))
+            both = ", ".join(names[:2]) if named else f"around {names[0]}"
+            lines = (both, "") if len(both) <= _LONGEST_WORD else (names[0], "".join(names[1:2]))
         elif best.second or uses[best.title] == 1:
-            described.append((best.title, best.second))
+            lines = (best.title, best.second)
         else:
-            finer = (each.detail for each in offered if each.detail and each.values > best.values)
-            described.append((best.title, next(finer, names[0] * named)))
+            finer = (each.detail for each in offered if each.fineness > best.fineness)
+            lines = (best.title, next(filter(None, finer), names[0] * named))
+        described.append((*lines, rows))
     return described
+
+
+def _membership(members: list[np.ndarray], n_nodes: int) -> sp.csr_matrix:
+    codes = np.full(n_nodes, -1)
+    for code, rows in enumerate(members):
+        codes[rows] = code
+    return Labels.from_codes([""] * len(members), codes).membership
 
 
 def has_names(graph: Graph | Hypergraph) -> bool:
@@ -143,13 +171,15 @@ def _offers(column: Column, members: sp.csr_matrix) -> list[_Offer]:
         top = np.argsort(-inside * marked, kind="stable")[: min(2, marked.sum())]
         codes, shares = codes[top], inside[top].cumsum() / size
         fair = len(top) and shares[-1] >= _FAIR_SHARE and not is_path
-        offer = _Offer(detail=_text(column, codes) if fair else "", values=len(labels.names))
+        offer = _Offer(detail=_text(column, codes) if fair else "", labels=labels)
         if (shares > 0.5).any():
             alone = shares[0] > 0.5
             rarity = np.log(n / totals[codes[0]]) if alone else _PAIR_FIT
             second = "" if alone else f"& {_text(column, codes[1:])}"
             fit = rarity * (_PATH_WEIGHT if is_path else 1)
-            offer = replace(offer, fit=fit, title=_text(column, codes[:1]), second=second)
+            offer = replace(
+                offer, fit=fit, title=_text(column, codes[:1]), second=second, code=codes[0]
+            )
         offers.append(offer)
     return offers
 

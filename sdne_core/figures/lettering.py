@@ -13,7 +13,7 @@ from sdne_core.figures.text import shortened
 NAME_SIZE, CAPTION_SIZE = 12, 15
 FEW_POINTS = 150
 _FINE_FROM_ZOOM = 2.5
-_AREA_PER_NAME = 10_000
+_AREA_PER_NAME, _USUAL_WIDTH = 10_000, 70
 _MANY_ASKED, _MOST_TRIED = 80, 600
 _LONGEST_NAME = 28
 _SMALL_GROUP, _TWINS_APART = 12, 100
@@ -105,7 +105,8 @@ def letter(scene: Scene, points: Points, width_of: Callable[[Line], float]) -> l
         written = {line.text for each in placed for line in each.lines}
         for row in rows[~np.isin(rows, asked)]:
             if room > 0 and (sparse or name(row).text not in written):
-                room -= put([name(row)], row, 1 if few else 0, 0 if sparse else 5)
+                if put([name(row)], row, 1 if few else 0, 0 if sparse else 5) and not sparse:
+                    room -= max(1, placed[-1].box.width / _USUAL_WIDTH)
                 written.add(name(row).text)
     return placed
 

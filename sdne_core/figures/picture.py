@@ -205,7 +205,7 @@ def _draw_lettering(axes: Axes, lettering: Lettering, points: Points, dark: bool
         axes.add_line(
             Line2D(*np.column_stack([point, end]), color=ink, lw=0.5, alpha=0.5, zorder=2)
         )
-    halo = [patheffects.Stroke(linewidth=2.4, foreground=paper, alpha=0.85)]
+    halo = [patheffects.Stroke(linewidth=2.8, foreground=paper, alpha=0.9)]
     top = box.y - box.height / 2
     for line in lettering.lines:
         # A text with an effect is only outlines in an SVG, so the halo is a text of its own.

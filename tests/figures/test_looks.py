@@ -106,6 +106,15 @@ def test_a_caption_is_what_sets_a_group_apart_or_else_its_leading_members():
     assert describe_groups(graph, np.repeat(range(3), 6)) == ["Peru", "Mali & Chad", "n12, n13"]
 
 
+def test_a_second_line_speaks_only_of_those_that_the_title_does():
+    lands = [*["Chad", "Mali"] * 3, *["Norway"] * 4, *["Togo", "Benin"] * 5, *["Norway"] * 30]
+    graph = path_with(
+        part=["Europe" if land == "Norway" else "Africa" for land in lands], land=lands
+    )
+    found = describe_groups(graph, np.repeat([1, 2, 0], [10, 10, 30]))
+    assert found[1:] == ["Africa · Chad, Mali", "Africa · Benin, Togo"]
+
+
 def test_airports_captions_name_where_most_members_are(run_of):
     run = run_of("airports")
     captions, nodes = cluster_captions(run.graph, run.layout, "coarse"), run.graph.nodes

@@ -72,6 +72,10 @@ def test_everything_comes_back(run, path):
 def test_version_1_files_open_resume_and_embed(method):
     old = load_run(FIXTURES / f"version-1-{method}.sdne")
     assert old.layout.coords.shape == (old.graph.n_nodes, 2) and old.history[-1].epoch == 8
+    assert np.array_equal(
+        old.layout.coords, np.load(FIXTURES / f"version-1-{method}.sdne")["coords"]
+    )
+    assert old.layout.clusters.coarse.max() > 0 and 0 < old.layout.scores()["links_kept"] <= 1
     np.testing.assert_allclose(old.model.embedding_, old.embedding, atol=1e-4)
     assert old.model.transform(old.graph.adjacency[:2]).shape == (2, 4)
     assert [step.epoch for step in old.model.resume(epochs=10)] == [9, 10]

@@ -5,7 +5,7 @@ import { Placer } from "./placement.js";
 
 const [NAME_SIZE, CAPTION_SIZE] = [12, 15];
 const FINE_FROM_ZOOM = 2.5;
-const AREA_PER_NAME = 10000;
+const [AREA_PER_NAME, USUAL_WIDTH] = [10000, 70];
 const [MANY_ASKED, MOST_TRIED] = [80, 600];
 const LONGEST_NAME = 28;
 const [SMALL_GROUP, TWINS_APART] = [12, 100];
@@ -86,7 +86,9 @@ export function letter({
       if (room <= 0) break;
       if (asked.has(row)) continue;
       const line = name(row);
-      if (sparse || !written.has(line.text)) room -= put([line], row, few ? 1 : 0, sparse ? 0 : 5);
+      const fits =
+        (sparse || !written.has(line.text)) && put([line], row, few ? 1 : 0, sparse ? 0 : 5);
+      if (fits && !sparse) room -= Math.max(1, placed.at(-1).box.width / USUAL_WIDTH);
       if (line.text.trim()) written.add(line.text);
     }
   }
