@@ -25,6 +25,7 @@ class Line:
     text: str
     size: float = NAME_SIZE
     bold: bool = False
+    italic: bool = False
 
     @property
     def height(self) -> float:
@@ -87,7 +88,10 @@ def letter(scene: Scene, points: Points, width_of: Callable[[Line], float]) -> l
     if scene.captions:
         allowed = points.inside & scene.allowed()
         for each in scene.captions[-1 if points.zoom >= _FINE_FROM_ZOOM else 0]:
-            lines = [Line(each.title, CAPTION_SIZE, True), *[Line(each.detail)] * bool(each.detail)]
+            lines = [
+                Line(each.title, CAPTION_SIZE, True),
+                *[Line(each.detail, italic=True)] * bool(each.detail),
+            ]
             twins = points.pixels[[other.row for other in placed if other.lines == lines]]
             if (
                 allowed[each.row]

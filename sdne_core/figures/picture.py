@@ -192,7 +192,9 @@ def _heads(points: Points, arcs: np.ndarray) -> np.ndarray:
 
 def _font(line: Line) -> FontProperties:
     return FontProperties(
-        size=line.size * _POINTS_PER_PIXEL, weight="bold" if line.bold else "normal"
+        size=line.size * _POINTS_PER_PIXEL,
+        weight="bold" if line.bold else "normal",
+        style="italic" if line.italic else "normal",
     )
 
 

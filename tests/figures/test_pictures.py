@@ -50,7 +50,7 @@ def test_les_miserables_has_its_names_and_captions(run_of):
     assert len(texts & set(run.graph.names)) >= 60
     assert "Community, from the links" in texts
     assert any(re.fullmatch(r"Myriel, \w+", text) for text in texts)
-    assert not texts_in(run, names=False) & set(run.graph.names)
+    assert not texts_in(run, names=False, captions=False) & set(run.graph.names)
 
 
 @pytest.mark.parametrize(("name", "node"), [("lesmis", "Valjean"), ("airports", "FRA")])

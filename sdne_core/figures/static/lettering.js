@@ -68,7 +68,7 @@ export function letter({
   for (const [title, detail, row, reach] of data.captions?.at(zoom >= FINE_FROM_ZOOM ? -1 : 0) ??
     []) {
     const lines = [{ text: title, size: CAPTION_SIZE, bold: true }];
-    if (detail) lines.push({ text: detail, size: NAME_SIZE });
+    if (detail) lines.push({ text: detail, size: NAME_SIZE, italic: true });
     const [x, y] = points.at(row);
     const isTwin = (other) =>
       other.lines[0].text === title &&

@@ -31,8 +31,8 @@ export class Overlay {
     Object.assign(this, { points, theme });
   }
 
-  fontOf({ size, bold }) {
-    return `${bold ? 700 : 400} ${size}px ${this.theme.font}`;
+  fontOf({ size, bold, italic }) {
+    return `${italic ? "italic " : ""}${bold ? 700 : 400} ${size}px ${this.theme.font}`;
   }
 
   widthOf(line) {
