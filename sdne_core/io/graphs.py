@@ -14,9 +14,8 @@ from sdne_core.io.formats.gdf import read_gdf
 from sdne_core.io.formats.gml import read_gml
 from sdne_core.io.formats.json_graphs import read_json
 from sdne_core.io.formats.matrix_market import read_matrix_market
-from sdne_core.io.formats.networkx_text import networkx_table
 from sdne_core.io.formats.pajek import read_pajek
-from sdne_core.io.formats.signatures import is_networkx, signature
+from sdne_core.io.formats.signatures import signature
 from sdne_core.io.formats.tu import read_tu
 from sdne_core.io.formats.xml_graphs import read_gexf, read_graphml, read_xgmml
 from sdne_core.io.nodes.attributes import Nodes, typed, with_roles
@@ -30,7 +29,7 @@ from sdne_core.io.readers.problems import cause_of, unused
 from sdne_core.io.readers.reading import FOUND, Reading
 from sdne_core.io.readers.source import Content, Source, load, node_parts
 from sdne_core.io.sniffing.steps import PREVIEW_ROWS, describe, sniff_table
-from sdne_core.io.tables.file import TableFile
+from sdne_core.io.tables.file import TEXT_SETTINGS, TableFile
 from sdne_core.io.tables.frames import frame_table, in_index_order, is_in_memory
 from sdne_core.io.tables.links import table_links
 from sdne_core.io.tables.table import Table
@@ -42,8 +41,7 @@ from sdne_core.settings.reading import (
     ReadSettings,
 )
 
-_TEXT = {"encoding", "notation", "separator", "comments"}
-_ROWS = _TEXT | {"header", "skip_rows", "skip_last_rows", "column_names", "bipartite"}
+_ROWS = {*TEXT_SETTINGS, "header", "skip_rows", "skip_last_rows", "column_names", "bipartite"}
 _RECORDS = {"encoding", "weight", "split_column"}
 _EDGES = _ROWS | _RECORDS | {"source", "target", "node_count", "row_names"}
 # Each format's reader (None for a table), and which of the settings in _OPTIONAL it obeys.
@@ -51,7 +49,6 @@ _FORMATS: dict[str, tuple[Callable[[Content], Links] | None, set[str]]] = {
     **dict.fromkeys(TABLE_FORMATS, (None, _ROWS)),
     "matrix": (None, _ROWS | {"row_names"}),
     "edges": (None, _EDGES),
-    "networkx": (None, _EDGES),
     "hyperedges": (None, _ROWS | {"columns", "row_names"}),
     "matrix-market": (read_matrix_market, {"encoding", "bipartite"}),
     "mat": (read_arrays, {"bipartite"}),
@@ -116,9 +113,8 @@ def sniff_and_read(
         table = links.read(reading.settings)
         links = table_links(table, reading.settings).noting(describe(reading.settings, table))
     links = chosen_part(in_index_order(links, source) if is_in_memory(source) else links, reading)
-    graph = replace(
-        build_graph(links, reading.settings), nodes=typed(links.nodes, reading.settings)
-    )
+    graph = build_graph(links, reading.settings)
+    graph = replace(graph, nodes=typed(links.nodes, reading.settings))
     graph = with_features(finished(graph, source, nodes, reading), features, reading.settings)
     return graph.largest_component() if reading.settings.largest_component else graph
 
@@ -133,6 +129,7 @@ def open_source(source: Source, reading: Reading) -> Content:
 def _open_links(source: Any, reading: Reading) -> TableFile | Links:
     """A table whose settings are found, or the links of a format that has to be parsed for that."""
     if is_in_memory(source):
+        reading.refuse(TEXT_SETTINGS, "a table that is not text")
         file, suffix = TableFile(stored=frame_table(source)), ""
     else:
         content = open_source(source, reading)
@@ -142,11 +139,7 @@ def _open_links(source: Any, reading: Reading) -> TableFile | Links:
             links = reader(content).noting(f"Read as {FORMATS[format]}.")
             reading.rows = _first_links(links)
             return links
-        if format == "networkx" or (format == "edges" and is_networkx(content)):
-            file = TableFile(stored=networkx_table(content.text))
-        else:
-            file = TableFile.open(content)
-        suffix = content.suffix
+        file, suffix = TableFile.open(content), content.suffix
     if reading.sniffing:
         sniff_table(file, reading, suffix)
     format = reading.settings.format or "edges"
@@ -180,9 +173,7 @@ def finished(graph: Nodes, source: Any, nodes: NodeTable | None, reading: Readin
             if nodes is not source or given.node_sheet:
                 raise
             reading.settings, nodes = given, None
-            graph = graph.noting(
-                f"Could not join the node table packed with the links. {cause_of(error)}"
-            )
+            graph = graph.noting(f"Could not join the packed node table. {cause_of(error)}")
     graph = with_roles(graph, reading, list(graph.nodes)) if nodes is None else graph
     return graph.noting(*unused(reading.unused, "sheet or packed file"))
 

@@ -10,13 +10,13 @@ import pandas as pd
 from sdne_core.errors import InputError
 from sdne_core.graph import TYPE_COLUMN, Hypergraph, cell_text
 from sdne_core.io.formats.arrays import dhne_hypergraph, load_arrays
-from sdne_core.io.formats.hif import Incidences, is_hif, read_hif
-from sdne_core.io.formats.json_graphs import parse_json
+from sdne_core.io.formats.json_graphs import is_hif, parse_json, read_hif
 from sdne_core.io.graphs import finished, open_source
 from sdne_core.io.nodes.attributes import typed
 from sdne_core.io.nodes.tables import NodeTable
 from sdne_core.io.readers import limits
 from sdne_core.io.readers.adjacency import doubtful_ids
+from sdne_core.io.readers.links import typed_hypergraph
 from sdne_core.io.readers.names import first_named
 from sdne_core.io.readers.problems import NotUniform, counted, listed, unused
 from sdne_core.io.readers.reading import Reading
@@ -46,15 +46,14 @@ def sniff_and_read_hypergraph(
 ) -> Hypergraph:
     reading.refuse(_FOR_LINKS, "a hypergraph")
     hyper = _read(open_source(source, reading), reading)
-    notes = list(hyper.notes)
     sizes = zip(hyper.types, np.diff(hyper.offsets), strict=True)
     kinds = ", ".join(f"{size:,} of {kind!r:.40}" for kind, size in sizes)
-    notes.append(f"{counted(len(hyper.hyperedges), 'hyperedge')}. Nodes: {kinds}.")
+    notes = [f"{counted(len(hyper.hyperedges), 'hyperedge')}. Nodes: {kinds}."]
     if repeats := pd.DataFrame(hyper.hyperedges).duplicated().sum():
         notes.append(f"Kept {counted(repeats, 'repeated hyperedge')}; each counts again.")
     for start, end in pairwise(hyper.offsets):
         notes += doubtful_ids(hyper.node_ids[start:end])
-    hyper = finished(replace(hyper, notes=notes), source, nodes, reading)
+    hyper = finished(hyper.noting(*notes), source, nodes, reading)
     return hyper.largest_component() if reading.settings.largest_component else hyper
 
 
@@ -69,7 +68,7 @@ def _read(content: Content, reading: Reading) -> Hypergraph:
         if hyper := dhne_hypergraph(arrays):
             return replace(hyper, notes=["Read as rows of ids, a column per node type."])
     if format == "json" and is_hif(document := parse_json(content)):
-        return _from_hif(read_hif(document), settings)
+        return _from_hif(document, settings)
     raise InputError(
         f"This file is {FORMATS[format]} and holds no hyperedges. Read it as a graph, or give a "
         "table with a column per node type."
@@ -108,49 +107,32 @@ def _from_table(file: TableFile, reading: Reading) -> Hypergraph:
         notes.append("An id that stands in two columns is two nodes, one of each type.")
     notes += unused(np.delete(table.columns, chosen).tolist(), "column")
     positions, codes = zip(*(pd.factorize(table.column(at)) for at in chosen), strict=True)
-    offsets = np.cumsum([0, *map(len, codes)])
-    limits.check_nodes(offsets[-1])
-    return Hypergraph(
-        node_ids=table.words[np.concatenate(codes)],
-        nodes=pd.DataFrame({TYPE_COLUMN: np.repeat(types, np.diff(offsets))}),
-        types=tuple(types),
-        offsets=offsets,
-        hyperedges=np.column_stack(positions) + offsets[:-1],
-        notes=notes,
-    )
+    ids = {kind: table.words[each] for kind, each in zip(types, codes, strict=True)}
+    return typed_hypergraph(ids, np.column_stack(positions)).noting(*notes)
 
 
-def _from_hif(hif: Incidences, settings: ReadSettings) -> Hypergraph:
-    if not len(hif.member):
+def _from_hif(document: dict[str, Any], settings: ReadSettings) -> Hypergraph:
+    node_ids, hyperedge, member, nodes = read_hif(document)
+    if not len(sizes := np.bincount(hyperedge)):
         raise InputError('The HIF file has no hyperedges: its "incidences" are empty.')
-    sizes = np.bincount(hif.hyperedge)
-    if sizes.min() < sizes.max():
-        raise NotUniform(
-            f"The {len(sizes):,} hyperedges have {sizes.min()} to {sizes.max()} nodes."
-        )
-    column = first_named(list(hif.nodes), _TYPE_NAMES)
-    if column is None:
+    if (least := sizes.min()) < sizes.max():
+        raise NotUniform(f"The {len(sizes):,} hyperedges have {least} to {sizes.max()} nodes.")
+    if (column := first_named(list(nodes), _TYPE_NAMES)) is None:
         raise NotUniform('The nodes have no "type" attribute.')
-    kinds = hif.nodes.iloc[:, column].map(cell_text).to_numpy(object)
-    types = pd.Index(pd.unique(kinds[hif.member]))
-    kind_of = types.get_indexer(kinds)
-    slots = hif.hyperedge * len(types) + kind_of[hif.member]
-    if "" in types or not 2 <= len(types) == sizes[0] or len(np.unique(slots)) < len(slots):
+    kinds = nodes.pop(nodes.columns[column]).map(cell_text).to_numpy(object)
+    types = pd.Index(pd.unique(kinds[member]))
+    slots = hyperedge * len(types) + types.get_indexer(kinds[member])
+    if "" in types or not 2 <= len(types) == least or len(np.unique(slots)) < len(slots):
         raise NotUniform(f"Not every hyperedge has one node of each type ({listed(types)}).")
-    order = np.argsort(kind_of, kind="stable")[(kind_of < 0).sum() :]
-    row_of = np.zeros(len(kinds), int)
-    row_of[order] = np.arange(len(order))
-    others = hif.nodes.drop(columns=hif.nodes.columns[column]).iloc[order].reset_index(drop=True)
-    nodes = typed(others, settings)
-    nodes.insert(0, TYPE_COLUMN, kinds[order])
-    notes = ["Read as HIF; its weights and directions are not used."]
-    if left_out := len(kinds) - len(order):
-        notes.append(f"Left out {counted(left_out, 'node')} of a type that no hyperedge has.")
-    return Hypergraph(
-        node_ids=[hif.node_ids[row] for row in order],
-        nodes=nodes,
-        types=tuple(types),
-        offsets=np.cumsum([0, *np.bincount(kind_of[order])]),
-        hyperedges=row_of[hif.member[np.argsort(slots)]].reshape(-1, len(types)),
-        notes=notes,
+    rows = {kind: np.flatnonzero(kinds == kind) for kind in types}
+    within = pd.Series(kinds).groupby(kinds).cumcount().to_numpy()
+    hyper = typed_hypergraph(
+        {kind: [node_ids[row] for row in rows[kind]] for kind in types},
+        within[member[np.argsort(slots)]].reshape(-1, len(types)),
     )
+    others = nodes.drop(columns=TYPE_COLUMN, errors="ignore").take(np.concatenate([*rows.values()]))
+    notes = ["Read as HIF; its weights and directions are not used."]
+    if left_out := len(kinds) - hyper.n_nodes:
+        notes.append(f"Left out {counted(left_out, 'node')} of a type that no hyperedge has.")
+    others = typed(others.reset_index(drop=True), settings)
+    return replace(hyper, nodes=pd.concat([hyper.nodes, others], axis=1), notes=notes)

@@ -49,11 +49,8 @@ def preview(
         else:
             sniff_and_read(source, nodes, None, reading)
     except InputError as problem:
-        if (
-            reading.rows is None
-            and isinstance(problem, AmbiguousInput)
-            and not reading.settings.sheet
-        ):
+        asks_part = reading.rows is None and not reading.settings.sheet
+        if asks_part and isinstance(problem, AmbiguousInput):
             first = settings | next(iter(problem.readings.values()))
             if first != settings:
                 return replace(preview(source, nodes, hyper, **first), problem=problem)
@@ -65,7 +62,7 @@ def preview(
 
 def _shown(reading: Reading) -> Preview:
     table, settings = reading.rows, reading.settings
-    is_table = table is not None and settings.format in (None, "networkx", *TABLE_FORMATS)
+    is_table = table is not None and settings.format in (None, *TABLE_FORMATS)
     columns = table.columns[: limits.MAX_ATTRIBUTES] if table else []
     return Preview(
         table.frame(columns[:PREVIEW_COLUMNS]) if table else pd.DataFrame(),

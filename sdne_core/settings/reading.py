@@ -27,11 +27,10 @@ FORMATS = {
     "xgmml": "XGMML",
     "dot": "Graphviz DOT",
     "gdf": "GDF",
-    "networkx": "a networkx edge list",
     "tu": "a TU dataset",
 }
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
-NOTATIONS = ("plain", "lists", "pairs", "tuples", "arrows", "double-colons")
+NOTATIONS = ("plain", "lists", "pairs", "tuples", "arrows", "double-colons", "networkx")
 NONE = "none"
 # The node table has these settings of its own, with node_ in front.
 PER_TABLE = ("sheet", "header", "encoding", "column_names")
@@ -108,7 +107,7 @@ class ReadSettings(Settings):
     )
     notation: str | None = _automatic(
         "Notation",
-        "plain cells, lists (a: b, c), pairs (a, b), tuples as ids, arrows or double colons.",
+        "plain, lists (a: b, c), pairs (a, b), tuples as ids, arrows, double colons or networkx.",
         str,
         choices=NOTATIONS,
     )

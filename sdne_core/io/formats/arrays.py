@@ -11,7 +11,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from sdne_core.errors import InputError
-from sdne_core.graph import TYPE_COLUMN, Hypergraph, cell_text
+from sdne_core.graph import Hypergraph, cell_text
 from sdne_core.io.formats.matlab import mat_variables
 from sdne_core.io.formats.records import as_cell
 from sdne_core.io.readers import limits
@@ -21,26 +21,18 @@ from sdne_core.io.readers.links import (
     clique_links,
     matrix_links,
     split_sides,
+    typed_hypergraph,
 )
-from sdne_core.io.readers.names import CLASS_NAMES, first_named, plain, weight_column
+from sdne_core.io.readers.names import CLASS_NAMES, first_named, plain, weight_column, words
 from sdne_core.io.readers.problems import FixableInput, listed, parsing, unused
 from sdne_core.io.readers.source import Content, choose_part
 
 Variables = dict[str, Any]
-_GRAPH_NAMES = (
-    "network",
-    "net",
-    "adjacency",
-    "adj",
-    "adjmatrix",
-    "a",
-    "graph",
-    "edgeindex",
-    "edges",
-)
+_GRAPH_NAMES = words("network net adjacency adj adjmatrix a graph edgeindex edges")
 ID_VARIABLES = ("ids", "id", "nodeids", "nodeid", "nodes", "nodenames", "names", "idxtonode")
 FEATURE_NAMES = ("features", "nodefeatures", "attr", "attrmatrix", "attributes", "feat", "fea", "x")
 _SCIPY_PARTS = "format|data|shape|indices|indptr|row|col|coords|offsets|_is_array"
+_OBJECTS = rb"[^\n]{0,195}'\|O'"
 _TRIPLES = ("train_data", "test_data")
 
 
@@ -65,7 +57,7 @@ def read_arrays(content: Content) -> Links:
 def _with_node_variables(links: Links, variables: Variables) -> Links:
     """Take out the variables that have a row per node: ids, features and attributes."""
     n = len(links.node_ids)
-    if ids := take_ids(variables, n):
+    if ids := take_names(variables, n, *ID_VARIABLES):
         notes = tuple(note for note in links.notes if not note.startswith(NUMBERED_BY_ROW))
         links = replace(links, node_ids=ids, notes=notes)
     rowed = [name for name, array in variables.items() if is_matrix(array) and array.shape[0] == n]
@@ -73,10 +65,11 @@ def _with_node_variables(links: Links, variables: Variables) -> Links:
         features = variables.pop(rowed[at])
         named = take_names(variables, features.shape[1], "attrnames", "featurenames")
         links = replace(links, features=features, feature_names=named)
-    columns = {name: _node_column(name, array, n) for name, array in variables.items()}
-    columns = {
-        name: cells for name, cells in columns.items() if cells and variables.pop(name) is not None
-    }
+    columns = {}
+    for name in list(variables):
+        if cells := _node_column(name, variables[name], n):
+            columns[name] = cells
+            del variables[name]
     if codes := set(columns.get("labels", ())):
         classes = take_names(variables, len(codes), "classnames", "labelnames") or ()
         titles = {str(code): title for code, title in enumerate(classes)}
@@ -96,10 +89,6 @@ def take_names(variables: Variables, count: int, *wanted: str) -> list[str] | No
     return None
 
 
-def take_ids(variables: Variables, count: int) -> list[str] | None:
-    return take_names(variables, count, *ID_VARIABLES)
-
-
 def load_arrays(content: Content) -> Variables:
     """The arrays of a .mat, .npy or .npz file, without any that only unpickling would give."""
     if content.data.startswith(b"MATLAB"):
@@ -111,9 +100,7 @@ def load_arrays(content: Content) -> Variables:
             files = {name.removesuffix(".npy"): archive.read(name) for name in content.members}
         else:
             files = {"array": content.data}
-        pickled = [
-            name for name, data in files.items() if b"'|O'" in data[:200].partition(b"\n")[0]
-        ]
+        pickled = [name for name, data in files.items() if re.match(_OBJECTS, data)]
         arrays = {
             name: _checked(np.lib.format.read_array(BytesIO(data), allow_pickle=False))
             for name, data in files.items()
@@ -171,9 +158,8 @@ def _array_links(array: Any, bipartite: bool | None, others: Variables) -> Links
             ends, ids = pd.factorize(pairs := table[:, :2].astype(np.int64).ravel())
             # Pairs beside variables with a row per node, as PyTorch Geometric's, count those rows.
             sizes = [a.shape[0] for a in others.values() if a.ndim and a.shape[0] != len(table)]
-            if (n := min((s for s in sizes if s > ids.max()), default=0)) and (
-                ids.min() == 0 or (ids.min() > 0 and "x" in others)
-            ):
+            from_zero = ids.min() == 0 or (ids.min() > 0 and "x" in others)
+            if from_zero and (n := min((s for s in sizes if s > ids.max()), default=0)):
                 limits.check_nodes(n)
                 ends, ids = pairs, np.arange(n)
             weights = table[:, 2].astype(float) if table.shape[1] == 3 else None
@@ -217,15 +203,7 @@ def dhne_hypergraph(variables: Variables) -> Hypergraph | None:
         if rows.shape[1] < 2 or not ((rows >= 0) & (rows % 1 == 0)).all() or sizes.ndim != 1:
             raise ValueError("ids must be whole numbers from 0, in two or more columns")
         limits.check_nodes(sum(map(int, sizes)))
-        sizes = sizes.astype(np.int64)
-    offsets = np.cumsum([0, *sizes])
-    rows = rows.astype(np.int64) + offsets[:-1]
-    types = tuple(f"type {number + 1}" for number in range(len(sizes)))
-    return Hypergraph(
-        node_ids=[str(node) for size in sizes for node in range(size)],
-        nodes=pd.DataFrame({TYPE_COLUMN: np.repeat(types, sizes)}),
-        types=types,
-        offsets=offsets,
-        hyperedges=rows[: len(parts[0])],
-        held_out=rows[len(parts[0]) :] if len(parts) > 1 else None,
-    )
+    ids = {f"type {at}": list(map(str, range(int(size)))) for at, size in enumerate(sizes, 1)}
+    hyper = typed_hypergraph(ids, rows.astype(np.int64))
+    train, test = np.split(hyper.hyperedges, [len(parts[0])])
+    return replace(hyper, hyperedges=train, held_out=test if len(parts) > 1 else None)

@@ -70,9 +70,7 @@ def read_dot(content: Content) -> Links:
             chain.append([node])
             linking = False
     if outer or graphs != 1:
-        raise InputError(
-            "The DOT file is cut short, or holds several graphs. Save one whole graph."
-        )
+        raise InputError("The DOT file is cut short, or holds several graphs. Save it again.")
     return records.links(content.reading)
 
 

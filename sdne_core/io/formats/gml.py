@@ -59,22 +59,17 @@ def _blocks(text: str, start: int) -> Iterator[tuple[str, Attributes]]:
                 "brackets come in pairs. Correct it, or export the graph again."
             )
         elif kind and len(path) == 2:
-            _store(values, item["key"], _ENTITY.sub(_character, item[kind]))
+            key, value = item["key"], _ENTITY.sub(_character, item[kind])
+            if key in values and not isinstance(values[key], list):
+                values[key] = [values[key]]
+            if key in values:
+                values[key].append(value)
+            else:
+                values[key] = [] if value == _LIST_START else value
     if path:
         raise InputError("The GML file is cut short: a [ is never closed. Export it again.")
     if graphs != 1:
         raise InputError(f"The file holds {graphs} GML graphs. Save one graph per file.")
-
-
-def _store(values: Attributes, key: str, value: str) -> None:
-    if value == _LIST_START:
-        values[key] = []
-    elif key not in values:
-        values[key] = value
-    elif isinstance(values[key], list):
-        values[key].append(value)
-    else:
-        values[key] = [values[key], value]
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""JSON: nodes and links under their many names, CX, lists or columns of links, neighbour maps."""
+"""JSON: nodes and links under their many names, CX, HIF, columns of links and neighbour maps."""
 
 import json
 import re
@@ -6,18 +6,21 @@ from collections import defaultdict
 from functools import cache
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from sdne_core.errors import InputError
-from sdne_core.io.formats.hif import is_hif, read_hif
-from sdne_core.io.formats.records import Attributes, Records, flat, items
+from sdne_core.io.formats.records import Attributes, Records, attribute_frame, id_text
 from sdne_core.io.readers import limits
 from sdne_core.io.readers.links import Links, clique_links
-from sdne_core.io.readers.names import find_name, is_column_name, named_ends, numbered_ends
+from sdne_core.io.readers.names import find_name, is_column_name, named_ends, paired_ends
 from sdne_core.io.readers.problems import listed, parsing, unused
-from sdne_core.io.readers.reading import Reading, Rules
+from sdne_core.io.readers.reading import Reading
 from sdne_core.io.readers.source import Content
 
 _LINK_KEYS = ("links", "edges", "relationships", "connections", "arcs")
 _NODE_KEYS = ("nodes", "items", "vertices")
+_NESTED = ("data", "attributes", "attrs", "metadata", "properties", "v", "weights", "scores")
 
 
 def parse_json(content: Content) -> Any:
@@ -33,12 +36,46 @@ def parse_json(content: Content) -> Any:
     return document
 
 
+def items(document: Attributes, key: str) -> list[Any]:
+    if not isinstance(found := document.get(key, []), list):
+        raise InputError(f'In this JSON file, "{key}" must be a list. Export it again.')
+    return found
+
+
+def flat(record: Any, name: str = "id") -> Attributes:
+    """A record with its nested attributes beside the others. A bare value is its `name`."""
+    if not isinstance(record, dict):
+        return {name: record}
+    nested = [key for key in _NESTED if isinstance(record.get(key), dict)]
+    inner = {name: value for key in nested for name, value in record[key].items()}
+    return inner | {key: value for key, value in record.items() if key not in nested}
+
+
+def is_hif(document: Any) -> bool:
+    return isinstance(document, dict) and "incidences" in document
+
+
+def read_hif(document: Attributes) -> tuple[list[str], np.ndarray, np.ndarray, pd.DataFrame]:
+    """The Hypergraph Interchange Format: ids, each incidence's hyperedge and node, attributes."""
+    declared = (flat(node, "node") for node in items(document, "nodes"))
+    nodes = {id_text(values.pop("node", None), "A node has no id"): values for values in declared}
+    incidences = [flat(item) for item in items(document, "incidences")]
+    limits.check_edges(len(incidences))
+    edges, members = (
+        [id_text(item.get(key), f'An incidence has no "{key}"') for item in incidences]
+        for key in ("edge", "node")
+    )
+    positions, ids = pd.factorize(np.array([*nodes, *members], object))
+    limits.check_nodes(len(ids))
+    frame = attribute_frame([nodes.get(node, {}) for node in ids], {})
+    return list(ids), pd.factorize(np.array(edges, object))[0], positions[len(nodes) :], frame
+
+
 def read_json(content: Content) -> Links:
     document, reading = parse_json(content), content.reading
     if is_hif(document):
         reading.refuse(("source", "target", "link_ends", "weight"), "hyperedges")
-        hif = read_hif(document)
-        links = clique_links(hif.node_ids, hif.hyperedge, hif.member, hif.nodes)
+        links = clique_links(*read_hif(document))
         return links.noting("Did not use HIF's weights, directions or attributes of hyperedges.")
     records = Records()
     with parsing("a graph in JSON"):
@@ -56,12 +93,10 @@ def _find_graph(value: Any, notes: list[str], depth: int = 0) -> Attributes | No
     """The nodes and links, wherever they are wrapped, as {"nodes": …, "links": …}."""
     if isinstance(value, list) and not depth:
         rows = [_edge(row) for row in value]  # Cytoscape.js lists nodes and links together.
-        is_link = cache(lambda keys: bool(named_ends(keys[:50]) or numbered_ends(keys[:50])))
-        found = [row for row in rows if is_link(tuple(row))] or rows
-        return {
-            "nodes": [r for r in rows if found is not rows and not is_link(tuple(r))],
-            "links": found,
-        }
+        is_link = cache(lambda keys: bool(paired_ends(keys[:50])))
+        found = [row for row in rows if is_link(tuple(row))]
+        others = [row for row in rows if not is_link(tuple(row))]
+        return {"nodes": others, "links": found} if found else {"links": others}
     if not isinstance(value, dict) or depth > 3:
         return None
     if {"columns", "data"} <= value.keys():  # pandas' orient="split".
@@ -70,27 +105,23 @@ def _find_graph(value: Any, notes: list[str], depth: int = 0) -> Attributes | No
         columns = (cells.values() if isinstance(cells, dict) else cells for cells in value.values())
         return {"links": [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]}
     keys = {key.lower(): key for key in value if isinstance(value[key], list | dict)}
-    links, nodes = (
-        next((keys[k] for k in known if k in keys), "") for known in (_LINK_KEYS, _NODE_KEYS)
-    )
-    if isinstance(value.get(links), dict) and all(
-        isinstance(v, dict) and named_ends(list(v)) for v in value[links].values()
-    ):
-        value = value | {links: list(value[links].values())}
-    if isinstance(value.get(links), list) or {"nodes", "adjacency"} <= value.keys():
-        others = [
-            key for key in keys.values() if value[key] and key not in (links, nodes, "adjacency")
-        ]
-        notes += unused(others, "JSON key")
-        return value | {"nodes": value.get(nodes, []), "links": value.get(links, [])}
+    links = next((keys[key] for key in _LINK_KEYS if key in keys), "")
+    nodes = next((keys[key] for key in _NODE_KEYS if key in keys), "")
+
+    def note_others(*used: str) -> None:
+        notes.extend(unused([k for k in keys.values() if value[k] and k not in used], "JSON key"))
+
+    edges = value.get(links)
+    if isinstance(edges, dict) and all(named_ends(list(flat(edge))) for edge in edges.values()):
+        edges = list(edges.values())
+    if isinstance(edges, list) or {"nodes", "adjacency"} <= value.keys():
+        note_others(links, nodes, "adjacency")
+        return value | {"nodes": value.get(nodes, []), "links": edges or []}
     for key in list(keys.values())[:20]:
         inner = value[key][0] if key == "graphs" and len(value[key]) == 1 else value[key]
-        if graph := _find_graph(
-            inner, notes, 0 if key == "elements" and isinstance(inner, list) else depth + 1
-        ):
-            notes += unused(
-                [other for other in keys.values() if other != key and value[other]], "JSON key"
-            )
+        is_flat = key == "elements" and isinstance(inner, list)
+        if graph := _find_graph(inner, notes, 0 if is_flat else depth + 1):
+            note_others(key)
             return graph
     return None
 
@@ -121,25 +152,19 @@ def _add_neighbour_map(records: Records, document: Any) -> None:
         named = [flat(other).get("id") for each in lists[:1_000] for other in each]
         is_map = all(isinstance(other, str) for other in named)
         # Keys that are nobody's neighbours could as well be columns, or the fields of records.
-        items_only = all(isinstance(e, list) for e in lists) and not any(
-            map(is_column_name, document)
-        )
-        if is_map and (items_only or not document.keys().isdisjoint(named)):
+        fields = any(isinstance(e, dict) for e in lists) or any(map(is_column_name, document))
+        if is_map and not (fields and document.keys().isdisjoint(named)):
             for node, neighbours in document.items():
                 records.add_node(node, {})
                 _add_neighbours(records, node, neighbours)
             return
     found = listed(document) if isinstance(document, dict) else "a single value"
-    raise InputError(
-        f'This JSON file has no "links" or "edges", only {found}. Export it as a graph.'
-    )
+    raise InputError(f'This JSON has no "links" or "edges", only {found}. Export it as a graph.')
 
 
 def _add_neighbours(records: Records, node: str, neighbours: Any) -> None:
     if isinstance(neighbours, dict):
-        neighbours = [
-            {**flat(values, "weight"), "id": other} for other, values in neighbours.items()
-        ]
+        neighbours = [flat(edge, "weight") | {"id": other} for other, edge in neighbours.items()]
     for values in map(flat, neighbours):
         records.add_edge(node, values.pop("id", None), values)
 
@@ -164,10 +189,8 @@ def _add_node_link(records: Records, graph: Attributes, reading: Reading) -> Non
     ids, named = list(records.nodes), list(map(str, ends))
     by_position = {str(position): node for position, node in enumerate(ids)}
     may_count = by_position.keys() >= set(named) and ids != list(by_position)
-    if (
-        reading.decide("link_ends", LINK_ENDS if may_count else {}, ids, named, graph)
-        == "positions"
-    ):
+    rules = {ends_are_no_ids: "positions", networkx_order: "positions"} if may_count else {}
+    if reading.decide("link_ends", rules, ids, named, graph) == "positions":
         ends = [by_position.get(end) for end in named]
         records.notes.append("The links refer to nodes by their position in the list.")
     for link, source, target in zip(links, ends[::2], ends[1::2], strict=True):
@@ -182,15 +205,8 @@ def ends_are_no_ids(ids: list[str], ends: list[str], graph: Attributes) -> bool:
 def networkx_order(ids: list[str], ends: list[str], graph: Attributes) -> bool:
     """networkx writes links in the order of their nodes, and these are so only as positions."""
     position = {node: at for at, node in enumerate(ids)}
-    as_ids, as_positions = (
-        [read(end) for end in ends[::2]] for read in (position.__getitem__, int)
-    )
-    return (
-        "multigraph" in graph and as_ids != sorted(as_ids) and as_positions == sorted(as_positions)
-    )
-
-
-LINK_ENDS: Rules = {ends_are_no_ids: "positions", networkx_order: "positions"}
+    by_id, by_position = [position[end] for end in ends[::2]], list(map(int, ends[::2]))
+    return "multigraph" in graph and by_id != sorted(by_id) and by_position == sorted(by_position)
 
 
 def _identifies(key: str, nodes: list[Attributes]) -> bool:
@@ -211,7 +227,7 @@ def _edge(edge: Any) -> Attributes:
 
 
 def _end_keys(keys: list[str], reading: Reading) -> list[str]:
-    if ends := named_ends(keys) or numbered_ends(keys):
+    if ends := paired_ends(keys):
         reading.record("Their names are a pair.", source=keys[ends[0]], target=keys[ends[1]])
     wanted = reading.settings.source, reading.settings.target
     if not all(wanted):

@@ -15,9 +15,8 @@ from sdne_core.settings.reading import ReadSettings
 
 
 def read_matrix_market(content: Content) -> Links:
-    links = matrix_links(
-        load_matrix_market(content), content.reading.settings.bipartite, first_id=1
-    )
+    matrix, bipartite = load_matrix_market(content), content.reading.settings.bipartite
+    links = matrix_links(matrix, bipartite, first_id=1)
     return replace(links, directed=links.directed and "symmetric" not in _banner(content))
 
 

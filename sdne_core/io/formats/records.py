@@ -17,14 +17,14 @@ from sdne_core.io.readers.reading import FOUND, Reading, otherwise
 from sdne_core.settings.reading import NONE
 
 Attributes = dict[str, Any]
-_NESTED = ("data", "attributes", "attrs", "metadata", "properties", "v", "weights", "scores")
 
 
 @dataclass
 class Records:
     """Collects a file's nodes and edges as a parser meets them.
 
-    `directed` holds for the edges that do not say so themselves.
+    `directed` holds for the edges that do not say so themselves, and `defaults` for the nodes
+    and edges that leave an attribute out.
     """
 
     directed: bool = True
@@ -34,15 +34,7 @@ class Records:
     edge_values: dict[str, dict[int, Any]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     repeated_nodes: int = 0
-    node_defaults: Attributes = field(default_factory=dict)
-    edge_defaults: Attributes = field(default_factory=dict)
-
-    def set_default(self, kind: str, name: str, value: str) -> None:
-        """The value of an attribute wherever a "node", an "edge" or "all" leave it out."""
-        if kind in ("node", "all"):
-            self.node_defaults[name] = value
-        if kind in ("edge", "all"):
-            self.edge_defaults[name] = value
+    defaults: dict[str, Attributes] = field(default_factory=lambda: {"node": {}, "edge": {}})
 
     def add_node(self, node: Any, attributes: Attributes) -> None:
         limits.check_nodes(len(self.nodes) + 1)
@@ -68,11 +60,10 @@ class Records:
         if self.repeated_nodes:
             notes.append(f"Merged {counted(self.repeated_nodes, 'node')} declared a second time.")
         if declared and (extra := node_ids[declared:]):
-            notes.append(
-                f"Added {counted(len(extra), 'node')} that only edges name: {listed(extra, 3)}."
-            )
+            count = counted(len(extra), "node")
+            notes.append(f"Added {count} that only edges name: {listed(extra, 3)}.")
         values = [*self.nodes.values(), *[{}] * (len(node_ids) - declared)]
-        nodes = attribute_frame(values, self.node_defaults)
+        nodes = attribute_frame(values, self.defaults["node"])
         if label_as_id in nodes:
             labels = nodes[label_as_id].map(cell_text)
             if labels.is_unique and labels.all():
@@ -92,7 +83,7 @@ class Records:
         return Links(node_ids, ends, weights, nodes, tuple(notes), np.array(self.directions), parts)
 
     def cells(self, name: str, most: int = limits.MAX_EDGES) -> pd.Series:
-        values, default = self.edge_values[name], self.edge_defaults.get(name, "")
+        values, default = self.edge_values[name], self.defaults["edge"].get(name, "")
         edges = range(min(len(self.directions), most))
         return texts([cell_text(as_cell(values.get(edge, default))) for edge in edges])
 
@@ -126,25 +117,5 @@ def as_cell(value: Any) -> str | tuple[str, ...]:
 def attribute_frame(records: list[Attributes], defaults: Attributes) -> pd.DataFrame:
     names = list(dict.fromkeys(name for record in [*records, defaults] for name in record))
     limits.check_attributes(len(names), len(records))
-    cells = {
-        name: [as_cell(record.get(name, defaults.get(name, ""))) for record in records]
-        for name in names
-    }
-    return pd.DataFrame(
-        {name: column for name, column in cells.items() if any(column)}, dtype=object
-    )
-
-
-def items(document: Attributes, key: str) -> list[Any]:
-    if not isinstance(found := document.get(key, []), list):
-        raise InputError(f'In this JSON file, "{key}" must be a list. Export it again.')
-    return found
-
-
-def flat(record: Any, name: str = "id") -> Attributes:
-    """A record with its nested attributes beside the others. A bare value is its `name`."""
-    if not isinstance(record, dict):
-        return {name: record}
-    nested = [key for key in _NESTED if isinstance(record.get(key), dict)]
-    inner = {name: value for key in nested for name, value in record[key].items()}
-    return inner | {key: value for key, value in record.items() if key not in nested}
+    cells = {n: [as_cell(r.get(n, defaults.get(n, ""))) for r in records] for n in names}
+    return pd.DataFrame({name: cells[name] for name in names if any(cells[name])}, dtype=object)

@@ -4,7 +4,6 @@ import re
 
 from sdne_core.errors import InputError
 from sdne_core.io.readers.source import Content
-from sdne_core.io.tables.file import PARQUET
 
 _AS_CSV = "Save the links as CSV or .xlsx."
 _REFUSED = {
@@ -40,8 +39,6 @@ _SIGNATURES = {
     "gml": rf"{_PROSE}graph\s*\[",
     "dot": rf"(/\*.*?\*/\s*|{_PROSE})(strict\s+)?(di)?graph\b[^\n{{,;\t]{{0,200}}\s*\{{(?!['}}])",
     "gdf": rf"{_PROSE}(node|edge)def>",
-    "networkx": r"(\#[^\n]*+\n)*+([^\n{]++(?<=\d)\n){0,9}[^\n{]++(?<=[ \t,;|])"
-    r"""\{(['"][^\n]*)?\}[ \t]*(\n|$)""",
 }
 
 
@@ -53,22 +50,14 @@ def signature(content: Content) -> str | None:
         return "npz"
     if data.startswith(b"MATLAB 5.0"):
         return "mat"
-    if content.members or data.startswith(PARQUET):
+    if content.members or content.is_parquet:
         return None
-    if content.name.replace("_A.txt", "_graph_indicator.txt") in content.others.keys() - {
-        content.name
-    }:
+    if f"{content.name.removesuffix('A.txt')}graph_indicator.txt" in content.others:
         return "tu"
     _refuse(f"LGL. {_AS_CSV}" if content.suffix == ".lgl" else None)
     start, flags = content.text[:20_000].lstrip(), re.IGNORECASE | re.DOTALL
     _refuse(next((what for p, what in _REFUSED_TEXT.items() if re.match(p, start, flags)), None))
     return next((name for name, p in _SIGNATURES.items() if re.match(p, start, flags)), None)
-
-
-def is_networkx(content: Content) -> bool:
-    """Whether what was given as an edge list has networkx's dictionaries."""
-    is_text = not content.members and not content.data.startswith(PARQUET)
-    return is_text and bool(re.match(_SIGNATURES["networkx"], content.text[:20_000].lstrip()))
 
 
 def _refuse(what: str | None) -> None:

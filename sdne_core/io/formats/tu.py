@@ -16,9 +16,8 @@ def read_tu(content: Content) -> Links:
         if name not in content.others:
             return None
         content.reading.unused = [other for other in content.reading.unused if other != name]
-        return np.loadtxt(
-            content.others[name](), delimiter=",", ndmin=2, max_rows=limits.MAX_EDGES + 1
-        )
+        file = content.others[name]()
+        return np.loadtxt(file, delimiter=",", ndmin=2, max_rows=limits.MAX_EDGES + 1)
 
     with parsing("a TU dataset"):
         graph, ends = (np.asarray(part(name), int) - 1 for name in ("graph_indicator", "A"))

@@ -13,12 +13,7 @@ from sdne_core.io.readers.problems import parsing
 from sdne_core.io.readers.source import Content
 from sdne_core.settings.reading import FORMATS
 
-_DIRECTED: dict[str | None, bool] = {
-    "true": True,
-    "directed": True,
-    "false": False,
-    "undirected": False,
-}
+_DIRECTED = {"true": True, "directed": True, "false": False, "undirected": False}
 
 
 def read_graphml(content: Content) -> Links:
@@ -27,8 +22,7 @@ def read_graphml(content: Content) -> Links:
     for element in _elements(content, "graphml"):
         if element.tag == "key":
             name = names[element.get("id")] = element.get("attr.name") or element.get("id", "")
-            if (default := element.findtext("default")) is not None:
-                records.set_default(element.get("for", "all"), name, default)
+            _set_default(records, element.get("for", "all"), name, element)
         elif element.tag == "hyperedge":
             raise InputError("GraphML hyperedges are not read. Save them as a table or as HIF.")
         elif element.tag in ("node", "edge"):
@@ -49,15 +43,11 @@ def read_gexf(content: Content) -> Links:
         if element.tag == "attributes":
             kind = element.get("class", "node")
             for attribute in element.findall("attribute"):
-                attribute.attrib.setdefault("title", attribute.get("id", ""))
-                declared[kind, attribute.get("id")] = attribute
-                if (default := attribute.findtext("default")) is not None:
-                    records.set_default(kind, attribute.attrib["title"], default)
+                declared[kind, (key := attribute.get("id", ""))] = attribute
+                _set_default(records, kind, attribute.get("title", key), attribute)
         elif element.tag in ("node", "edge"):
-            values: Attributes = {
-                name: element.get(name) for name in ("label", "weight") if name in element.attrib
-            }
-            for item in (item for group in element.findall("attvalues") for item in group):
+            values: Attributes = {n: v for n, v in element.items() if n in ("label", "weight")}
+            for item in element.iterfind("attvalues/*"):
                 key, value = item.get("for", item.get("id", "")), item.get("value", "")
                 about = declared.get((element.tag, key), item)
                 is_list = about.get("type", "").startswith("list")
@@ -82,6 +72,12 @@ def _declares(content: Content, name: str, value: str) -> bool:
     return bool(re.search(rf"""<graph\s[^<>]*\b{name}=["']{value}["']""", content.text[:200_000]))
 
 
+def _set_default(records: Records, kind: str, name: str, declaration: Element) -> None:
+    for each, defaults in records.defaults.items():
+        if kind in (each, "all") and (value := declaration.findtext("default")) is not None:
+            defaults[name] = value
+
+
 def _gexf_list(value: str) -> list[str]:
     return [part.strip(" '\"") for part in re.split("[|,;]", value.strip("[]")) if part.strip()]
 
@@ -90,7 +86,7 @@ def _add(records: Records, element: Element, values: Attributes) -> None:
     if element.tag == "node":
         records.add_node(element.get("id"), values)
     else:
-        directed = _DIRECTED.get(element.get("directed") or element.get("type"))
+        directed = _DIRECTED.get(element.get("directed") or element.get("type", ""))
         records.add_edge(element.get("source"), element.get("target"), values, directed)
     element.clear()
 

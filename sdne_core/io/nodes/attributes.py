@@ -27,9 +27,7 @@ def typed(nodes: pd.DataFrame, settings: ReadSettings) -> pd.DataFrame:
 def _typed(column: pd.Series, settings: ReadSettings) -> pd.Series:
     name = str(column.name)
     if column.dtype == object and any(isinstance(cell, tuple) for cell in column):
-        return column.map(
-            lambda cell: (cell if isinstance(cell, tuple) else (cell,)) if cell else None
-        )
+        return column.map(lambda cell: as_labels(cell) or None)
     which, distinct = pd.factorize(texts(column).fillna(""))
     cells = texts(distinct)
     is_name = name == settings.name_column or "name" in names.plain(name)
@@ -39,10 +37,12 @@ def _typed(column: pd.Series, settings: ReadSettings) -> pd.Series:
         values = _label_lists(cells.tolist(), name)
     if values is None:
         # "NA" may be Namibia or North America, so among words only an empty cell is a gap.
-        return pd.Series(
-            cells.where(cells != "").to_numpy(object, na_value=None)[which], column.index
-        )
+        values = cells.where(cells != "").to_numpy(object, na_value=None)
     return pd.Series(values[which], column.index)
+
+
+def as_labels(cell: str | tuple[str, ...]) -> tuple[str, ...]:
+    return cell if isinstance(cell, tuple) else (cell,) * bool(cell)
 
 
 def _numbers(cells: pd.Series, decimal: str | None) -> np.ndarray | None:
@@ -128,15 +128,14 @@ def classes(nodes: pd.DataFrame) -> str | None:
         count, numeric = cells.nunique(), pd.api.types.is_numeric_dtype(nodes[name])
         if count < 2 or (numeric and (cells % 1 != 0).any()):
             continue
+        most = max(_MOST_CLASSES, _is_unnamed(name) * len(cells) / 10)
         if name in named and names.plain(name) != "value":
             if count <= max(0.8 * len(cells), 3):
                 return name
-        elif count <= min(
-            0.7 * len(cells), max(_MOST_CLASSES, _is_unnamed(name) * len(cells) / 10)
-        ):
+        elif count <= min(0.7 * len(cells), most) and names.plain(name) not in names.DRAWING_NAMES:
             # Of unnamed numbers only the last can be a class, and not if it is one more 0 or 1.
             last = _is_unnamed(name) and name == nodes.columns[-1]
             coded = name in named or name in hinted or (last and (count > 2 or nodes.shape[1] < 9))
-            if names.plain(name) not in names.DRAWING_NAMES and (coded or not numeric):
+            if coded or not numeric:
                 return name
     return None

@@ -7,7 +7,7 @@ import pandas as pd
 
 from sdne_core.errors import InputError
 from sdne_core.graph import TYPE_COLUMN, Hypergraph, NodeSet, cell_text
-from sdne_core.io.nodes.attributes import Nodes, typed, with_roles
+from sdne_core.io.nodes.attributes import Nodes, as_labels, typed, with_roles
 from sdne_core.io.readers import names
 from sdne_core.io.readers.links import NUMBERED_BY_ROW, are_positions
 from sdne_core.io.readers.numbers import MISSING, matches, texts
@@ -60,18 +60,14 @@ def _shifted(
     one_off = np.isin(theirs - step, ours).all() and not np.isin(theirs, ours).all()
     whole = len(theirs) == len(ours) == np.ptp(ours) + 1 and ours.min() < 2
     if reading.settings.node_id_offset is None and one_off and (by_row or whole):
-        evidence = (
-            f"The node table counts from {ours.min() + step} and the graph from {ours.min()}."
-        )
+        first = ours.min()
+        evidence = f"The node table counts from {first + step} and the graph from {first}."
         if not by_row:
             answers = {"they are the same nodes": str(step), "an id is the same node in both": "0"}
-            raise AmbiguousInput(evidence, {t: {"node_id_offset": v} for t, v in answers.items()})
+            raise AmbiguousInput.about("node_id_offset", evidence, answers)
         reading.record(evidence, node_id_offset=step)
-        notes.append(
-            offering(
-                f"{evidence} They were aligned.", "join the ids as written", node_id_offset="0"
-            )
-        )
+        note = f"{evidence} They were aligned."
+        notes.append(offering(note, "join the ids as written", node_id_offset="0"))
     offset = reading.settings.node_id_offset
     return (ours + offset).astype(str).astype(object) if offset else keys
 
@@ -124,9 +120,8 @@ def _match_ids(
 
 def _is_index(frame: pd.DataFrame, name: str) -> bool:
     """Whether a column holds the row numbers that pandas and R add."""
-    return names.plain(name) in ("index", "unnamed0") and all(
-        cell_text(cell).isdigit() for cell in frame[name]
-    )
+    is_named = names.plain(name) in ("index", "unnamed0")
+    return is_named and all(cell_text(cell).isdigit() for cell in frame[name])
 
 
 def respelled(keys: pd.Index, ids: pd.Index) -> pd.Index:
@@ -140,9 +135,8 @@ def respelled(keys: pd.Index, ids: pd.Index) -> pd.Index:
 
 
 def _as_saved(ids: pd.Index) -> pd.Index:
-    return pd.Index(
-        texts(ids).str.normalize("NFC").str.replace(r"^([0-9]+)\.0+$", r"\1", regex=True)
-    )
+    composed = texts(ids).str.normalize("NFC")
+    return pd.Index(composed.str.replace(r"^([0-9]+)\.0+$", r"\1", regex=True))
 
 
 def _within_types(
@@ -167,11 +161,9 @@ def _within_types(
         return frame, f"{kind}: " + ids, typed_keys
     matched = keys[keys.isin(ids)]
     if not wanted and all(map(str.isdigit, matched)) and matched.has_duplicates:
-        readings = {f"the nodes of type {kind}": {"node_type": kind} for kind in graph.types}
-        raise AmbiguousInput(
-            "The node table's ids stand in several node types. Which does it describe?",
-            {**readings, "nodes of every type": {"node_type": "all"}},
-        )
+        answers = {f"the nodes of type {kind}": kind for kind in graph.types}
+        doubt = "The node table's ids stand in several node types. Which does it describe?"
+        raise AmbiguousInput.about("node_type", doubt, answers | {"nodes of every type": "all"})
     return frame, ids, keys
 
 
@@ -188,9 +180,7 @@ def _one_row_per_id(frame: pd.DataFrame, ids: pd.Series, notes: list[str]) -> pd
     for name in frame:
         found: dict[str, dict[str, None]] = {node: {} for node in frame.index}
         for node, cell in zip(frame.index, frame[name].tolist(), strict=True):
-            found[node].update(
-                dict.fromkeys(cell if isinstance(cell, tuple) else filter(None, [cell]))
-            )
+            found[node] |= dict.fromkeys(as_labels(cell))
         merged[name] = [tuple(v) if len(v) > 1 else next(iter(v), "") for v in found.values()]
     return pd.DataFrame(merged, index=frame.index[~repeats], dtype=object)
 

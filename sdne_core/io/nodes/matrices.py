@@ -18,7 +18,6 @@ from sdne_core.io.formats.arrays import (
     ID_VARIABLES,
     is_matrix,
     load_arrays,
-    take_ids,
     take_names,
 )
 from sdne_core.io.formats.json_graphs import parse_json
@@ -94,7 +93,7 @@ def _from_content(content: Content, node_ids: list[str]) -> NodeMatrix:
         return NodeMatrix(
             matrix + sp.tril(matrix, -1).T if "symmetric" in content.text[:80] else matrix
         )
-    if not content.members and content.data[:4] != b"PAR1" and (found := _from_word2vec(content)):
+    if not content.members and not content.is_parquet and (found := _from_word2vec(content)):
         return found
     return from_table(node_rows(content, node_ids), node_ids, content.suffix)
 
@@ -153,7 +152,7 @@ def _from_arrays(variables: dict[str, Any]) -> NodeMatrix:
     if np.shape(variables.get("types", 0)) == np.shape(variables.get("ids", 0)) == (n,):
         pairs = zip(variables.pop("types"), variables["ids"], strict=True)
         variables["ids"] = np.array([f"{kind}:{node}" for kind, node in pairs])
-    ids = take_ids(variables, n) or take_names(variables, n, "keys", "words", "vocab")
+    ids = take_names(variables, n, *ID_VARIABLES, "keys", "words", "vocab")
     if ids is None and names.first_named(list(variables), ID_VARIABLES) is not None:
         raise InputError(f"The ids are not {n:,} distinct names. Give each row its own.")
     columns = take_names(variables, width, "attrnames", "featurenames", "columns", "terms")

@@ -33,23 +33,18 @@ def node_frame(source: NodeTable, node_ids: list[str], reading: Reading) -> pd.D
         table = node_rows(load(source, own, nodes=True), node_ids)
     except FixableInput as error:
         known = {name: f"node_{name}" for name in PER_TABLE} | {"damaged_rows": "damaged_rows"}
-        answers = {
-            t: {known.get(k, ""): v for k, v in a.items()} for t, a in error.readings.items()
-        }
-        if any("" in answer for answer in answers.values()):
-            raise InputError(
-                f"Node table: {error.question} Save it as CSV with a header."
-            ) from error
-        raise type(error)(f"Node table: {error.question}", answers) from error
+        fault = f"Node table: {error.question}"
+        if any(answer.keys() - known.keys() for answer in error.readings.values()):
+            raise InputError(f"{fault} Save it as CSV with a header.") from error
+        answers = {t: {known[k]: v for k, v in a.items()} for t, a in error.readings.items()}
+        raise type(error)(fault, answers) from error
     except InputError as error:
         raise InputError(f"Node table: {error}") from error
     for name in own.evidence.keys() & PER_TABLE:
         reading.record(own.evidence[name], **{f"node_{name}": getattr(own.settings, name)})
     ragged = not table.names and len(np.unique(table.widths[table.widths > 1])) > 1
-    labels_only = ragged and (
-        table.separator == "space" or table.words.integer[table.cells(1)[2]].min() >= 0
-    )
-    if own.settings.notation == "lists" or labels_only:
+    coded = ragged and table.words.integer[table.cells(1)[2]].min() >= 0
+    if own.settings.notation == "lists" or coded or (ragged and table.separator == "space"):
         rows, _, codes = table.cells(1)  # Rows of an id and any number of labels.
         labels, bounds = table.words[codes], np.searchsorted(rows, np.arange(len(table) + 1))
         cells = [tuple(labels[start:end]) or "" for start, end in pairwise(bounds)]
@@ -85,11 +80,8 @@ def node_rows(content: Content, node_ids: list[str]) -> Table:
         """The first row holds one of the graph's ids, where the other rows do."""
         at = max(range(min(head.width, 20)), key=lambda at: is_id[body.column(at)].sum())
         cells = head.row_text(0)
-        return (
-            is_id[head.column(at)[0]]
-            and cells[0] != ""
-            and not all(map(names.is_column_name, cells))
-        )
+        is_header = cells[0] == "" or all(map(names.is_column_name, cells))
+        return is_id[head.column(at)[0]] and not is_header
 
     def word_above_ids(head: Table, body: Table) -> bool:
         """A word stands above a column of the graph's ids."""
@@ -97,25 +89,16 @@ def node_rows(content: Content, node_ids: list[str]) -> Table:
         return any(is_id[body.column(at)].all() and not is_id[head.row(0)[at]] for at in words)
 
     sniff_margins(sample, reading)
-    top = data_rows(sample, replace(reading.settings, header=False))
+    found = reading.settings
+    top = data_rows(sample, replace(found, header=False))
     first, (key, *second) = top.row(0)[0], top.row_text(0)
     counts = key == str(top.n_rows - 1) and len(second) == 1 and second[0].isdigit()
-    is_spare = (
-        reading.settings.notation == "lists" or not is_id[first] or first in top.column(0)[1:]
-    )
-    if counts and is_spare and reading.settings.header is None and not top.names:
-        reading.settings = replace(
-            reading.settings, skip_rows=(reading.settings.skip_rows or 0) + 1
-        )
+    is_spare = found.notation == "lists" or not is_id[first] or first in top.column(0)[1:]
+    if counts and is_spare and found.header is None and not top.names:
+        reading.settings = replace(found, skip_rows=(found.skip_rows or 0) + 1)
     # An unknown first row names no node of the graph, so none loses anything to a header.
-    rules = {
-        header.pandas_numbers: True,
-        ids_from_the_top: False,
-        word_above_ids: True,
-        **header.HEADER,
-        header.unknown_words: True,
-    }
-    sniff_header(sample, reading, rules)
+    by_ids = {header.pandas_numbers: True, ids_from_the_top: False, word_above_ids: True}
+    sniff_header(sample, reading, {**by_ids, **header.HEADER, header.unknown_words: True})
     table = file.read(reading.settings)
     table = without_long_rows(table, reading.settings) if table.names else table
     reading.notes += table.notes

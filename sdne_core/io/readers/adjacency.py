@@ -31,10 +31,8 @@ def build_graph(links: Links, settings: ReadSettings) -> Graph:
             weights[kept] = _usable_weights(links.ends[kept], links.weights[kept], settings, notes)
             kept &= weights > 0
     if not kept.any():
-        raise InputError(
-            " ".join(["The file has no link between two different nodes.", *notes])
-            + " Check the format and the columns."
-        )
+        fault = " ".join(["The file has no link between two different nodes.", *notes])
+        raise InputError(f"{fault} Check the format and the columns.")
 
     def matrix(rows: np.ndarray) -> sp.csr_matrix:
         return sp.csr_matrix((weights[rows], tuple(links.ends[rows].T)), shape=(n, n))
@@ -106,9 +104,8 @@ def _usable_weights(
     if zero.any():
         rows = f"{counted(zero.sum(), 'row')} of weight 0"
         if (settings.zero_weights or ("drop" if _lists_all_pairs(ends) else "keep")) == "drop":
-            notes.append(
-                offering(f"Dropped {rows}.", "make rows of weight 0 links", zero_weights="keep")
-            )
+            note = f"Dropped {rows}."
+            notes.append(offering(note, "make rows of weight 0 links", zero_weights="keep"))
         else:
             weights[zero] = weakest = min(weights[weights > 0], default=1)
             note = f"Kept {rows} as links of the smallest weight, {weakest:.3g}."

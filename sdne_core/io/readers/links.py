@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from sdne_core.graph import TYPE_COLUMN
+from sdne_core.graph import TYPE_COLUMN, Hypergraph
 from sdne_core.io.readers import limits
 from sdne_core.io.readers.names import loose
 from sdne_core.io.readers.problems import counted, listed
@@ -51,6 +51,19 @@ def clique_links(
         "linked with the number of hyperedges that they share as the weight."
     )
     return Links(node_ids, np.column_stack(shared.coords), shared.data, nodes, (note,), False)
+
+
+def typed_hypergraph(ids: dict[str, list[str]], rows: np.ndarray) -> Hypergraph:
+    """From each type's ids, and hyperedges that count from 0 within each type."""
+    offsets = np.cumsum([0, *map(len, ids.values())])
+    limits.check_nodes(offsets[-1])
+    return Hypergraph(
+        node_ids=[node for nodes in ids.values() for node in nodes],
+        nodes=pd.DataFrame({TYPE_COLUMN: np.repeat(list(ids), np.diff(offsets))}),
+        types=tuple(ids),
+        offsets=offsets,
+        hyperedges=rows + offsets[:-1],
+    )
 
 
 def two_sided(links: Links, left: list[str], right: list[str], kinds: Sequence[str]) -> Links:

@@ -9,14 +9,14 @@ from sdne_core.errors import InputError
 from sdne_core.io.readers.problems import listed
 
 
-def _words(text: str) -> tuple[str, ...]:
+def words(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
 # Each list runs from the surest name to the least sure.
 END_PAIRS = tuple(
     tuple(pair.split("/"))
-    for pair in _words(
+    for pair in words(
         "source/target from/to src/dst src/dest src/tgt src/trg source/destination source/dest "
         "origin/destination origin/dest head/tail subject/object sender/receiver sender/recipient "
         "ego/alter parent/child citing/cited follower/followee follower/followed bait/prey "
@@ -24,23 +24,23 @@ END_PAIRS = tuple(
         "u/v i/j"
     )
 )
-WEIGHT_NAMES = _words(
+WEIGHT_NAMES = words(
     "weight weights edgeweight linkweight gewicht poids peso combinedscore strength value "
     "cooccurrence cooccurrences count counts frequency freq score similarity rating confidence "
     "intensity amount sign w wt n"
 )
-ID_NAMES = _words("id nodeid node nodes vertex vertexid identifier key sharedname name index")
-DISPLAY_NAMES = _words("displayname name label fullname title nodename nodelabel preferredname")
-CLASS_NAMES = _words(
+ID_NAMES = words("id nodeid node nodes vertex vertexid identifier key sharedname name index")
+DISPLAY_NAMES = words("displayname name label fullname title nodename nodelabel preferredname")
+CLASS_NAMES = words(
     "class classes category categories gt groundtruth label labels group groups community "
     "modularityclass cluster club target module block partition party faction genre genres tags "
     "nodelabels department topic subject type kind value"
 )
-DRAWING_NAMES = _words("r g b a x y z size color colour shape fill width height pos selected")
-INDEX_NAMES = ("", *_words("unnamed0 index id x x1 row no nr edge edgeid rowid"))
-ITEM_NAMES = _words("item movie product book song track artist business tag event paper group")
-TIME_NAMES = _words("time timestamp date datetime year month day")
-_OTHER_NAMES = _words(
+DRAWING_NAMES = words("r g b a x y z size color colour shape fill width height pos selected")
+INDEX_NAMES = ("", *words("unnamed0 index id x x1 row no nr edge edgeid rowid"))
+ITEM_NAMES = words("item movie product book song track artist business tag event paper group")
+TIME_NAMES = words("time timestamp date datetime year month day")
+_OTHER_NAMES = words(
     "user person people author actor character gene protein friend member student city country "
     "word relation predicate interaction drug disease account page"
 )
@@ -109,6 +109,10 @@ def numbered_ends(names: Sequence[str]) -> tuple[int, int] | None:
             if len(name) > 1 and name.endswith(first) and twin in at:
                 return column, at[twin]
     return None
+
+
+def paired_ends(names: Sequence[str]) -> tuple[int, int] | None:
+    return named_ends(names) or numbered_ends(names)
 
 
 def find_name(names: Sequence[str], wanted: str, what: str = "column") -> int:

@@ -32,9 +32,8 @@ def parse_numbers(cells: pd.Series, decimal: str | None = None) -> tuple[np.ndar
     One decimal mark holds for all cells: the one given, or the one that reads more of them.
     """
     with suppress(ValueError):  # Plain numbers, as most are.
-        values = (
-            cells.where(cells != "").astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
-        )
+        plain = cells.where(cells != "").astype("float64[pyarrow]")
+        values = plain.to_numpy(float, na_value=np.nan)
         if decimal != "comma" and not np.isinf(values).any():
             return values, np.zeros(len(cells), bool)
     bare = cells.str.replace(_DECORATION, "", regex=True).str.replace("−", "-")
@@ -46,13 +45,9 @@ def parse_numbers(cells: pd.Series, decimal: str | None = None) -> tuple[np.ndar
         if lead > 0:
             values = other
         elif lead == 0 and (differ := np.abs(values - other) > 0).any():
-            raise AmbiguousInput(
-                f"The number {cells.iloc[differ.argmax()]!r:.40} can be read in two ways.",
-                {
-                    "the comma marks decimals": {"decimal": "comma"},
-                    "the comma groups thousands": {"decimal": "point"},
-                },
-            )
+            doubt = f"The number {cells.iloc[differ.argmax()]!r:.40} can be read in two ways."
+            marks = {"the comma marks decimals": "comma", "the comma groups thousands": "point"}
+            raise AmbiguousInput.about("decimal", doubt, marks)
     values[cells.str.endswith("%").to_numpy(bool)] /= 100
     return values, np.isnan(values) & ~matches(cells, MISSING)
 

@@ -31,6 +31,11 @@ class AmbiguousInput(FixableInput):
 
     lead = "Choose one"
 
+    @classmethod
+    def about(cls, setting: str, question: str, answers: dict[str, Any]) -> "AmbiguousInput":
+        """A question that one setting decides. `answers` maps each reading to its value."""
+        return cls(question, {text: {setting: str(value)} for text, value in answers.items()})
+
 
 class NotUniform(InputError):
     """Hyperedges that DHNE cannot take. `read_graph(source, **settings)` expands them."""

@@ -47,7 +47,7 @@ class Reading:
             if found := rule(*sample):
                 said = found if isinstance(found, str) and verdict is not FOUND else rule.__doc__
                 if isinstance(verdict, dict):
-                    raise AmbiguousInput(said or "", {t: {name: v} for t, v in verdict.items()})
+                    raise AmbiguousInput.about(name, said or "", verdict)
                 self.record(said or "", **{name: found if verdict is FOUND else verdict})
                 break
         return getattr(self.settings, name)
@@ -55,9 +55,8 @@ class Reading:
     def refuse(self, names: Collection[str], what: str) -> None:
         """Refuse any of these settings that was given, since it would have no effect."""
         specs, given = ReadSettings.specs(), self.settings.changed_text().keys() - self.evidence
-        if idle := [
-            n for n in names if n in given and getattr(self.settings, n) != _HARMLESS.get(n)
-        ]:
+        idle = [n for n in names if n in given and getattr(self.settings, n) != _HARMLESS.get(n)]
+        if idle:
             labels = " and ".join(f"“{specs[name].label}”" for name in idle)
             defaults = {name: specs[name].text(specs[name].default) for name in idle}
             raise FixableInput(f"{labels} cannot apply to {what}.", {"read it without": defaults})

@@ -60,6 +60,10 @@ class Content(Upload):
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
 
+    @property
+    def is_parquet(self) -> bool:
+        return self.data.startswith(b"PAR1\x15")
+
     @cached_property
     def text(self) -> str:
         """The text, with \\n for every kind of line end."""

@@ -91,10 +91,8 @@ def numbers_share_ids(table: Table, usable: list[int]) -> Pairs:
 
 def first_two(table: Table, usable: list[int]) -> Pairs:
     """They are the first columns that could hold nodes."""
-    words = not table.names and not any(
-        table.words.are_numbers(table.column(c)) for c in usable[1:3]
-    )
-    return list(combinations(usable[: 3 if words else 2], 2))
+    numbers = any(table.words.are_numbers(table.column(at)) for at in usable[1:3])
+    return list(combinations(usable[: 2 if table.names or numbers else 3], 2))
 
 
 # Each gives the pairs that it finds plausible. Several pairs make a question.
@@ -152,10 +150,8 @@ def other_kind(table: Table, ends: tuple[int, int]) -> str | None:
 def node_columns(table: Table) -> tuple[str, ...]:
     """The other columns number the rows, hold weights or times, or have one value throughout."""
     header = [names.plain(name) for name in table.names[:100]]
-    found = range(int(has_index_column(table)), table.width)
-    nodes = [
-        at for at in found if header[at : at + 1] not in (["weight"], ["count"], ["timestamp"])
-    ]
+    others = [at for at, name in enumerate(header) if name in ("weight", "count", "timestamp")]
+    nodes = [at for at in range(int(has_index_column(table)), table.width) if at not in others]
     varied = [at for at in nodes[:100] if (table.column(at) != table.column(at)[0]).any()]
     nodes = varied if header and 2 < len(varied) < len(nodes) <= 100 else nodes
     return tuple(str(at + 1) for at in nodes) if 1 < len(nodes) < table.width else ()

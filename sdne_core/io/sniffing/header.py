@@ -21,11 +21,11 @@ def names_in_comment(table: Table) -> tuple[str, ...]:
     mark = SEPARATORS.get(table.separator or "", table.separator)
     parts = re.split(r"[,\s]+", line) if mark in (" ", "\t") else line.split(mark)
     found = tuple(part.strip().replace(",", " ") for part in parts[:200])
-    known = names.named_ends(found) or names.numbered_ends(found)
     fits = len(found) == table.width and table.preamble[-1].lstrip()[:1] in "#%/"
     if fits and found[0] == "index":  # Unlike pandas' index, graph-tool's is the node's id.
         return ("id", *found[1:])
-    return found if fits and (known or names.plain(found[0]) in ("id", "node")) else ()
+    known = names.paired_ends(found) or names.plain(found[0]) in ("id", "node")
+    return found if fits and known else ()
 
 
 def empty_corner(head: Table, body: Table) -> bool:
@@ -49,10 +49,8 @@ def pandas_numbers(head: Table, body: Table) -> bool:
     if head.width < 2 or not np.array_equal(words.integer[first], np.arange(len(first))):
         return False
     above_names = not words.numeric[body.column(0)].any() and not body.counts[first[0]]
-    above_values = (
-        head.width > 5 or words.integer[body.column(0)].max(initial=-1) < 0 < head.width - 2
-    )
-    return len(body) > 0 and (above_names or (above_values and (body.widths == head.width).all()))
+    is_wide = head.width > (5 if (words.integer[body.column(0)] >= 0).any() else 2)
+    return len(body) > 0 and (above_names or (is_wide and (body.widths == head.width).all()))
 
 
 def only_numbers(head: Table, body: Table) -> bool:
@@ -92,8 +90,7 @@ def like_the_ids(head: Table, body: Table) -> bool:
 def some_column_word(head: Table, body: Table) -> bool:
     """The first row names no node, and holds a usual name of a column."""
     cells = head.row_text(0)
-    known = any(map(names.is_column_name, cells))
-    return bool(known or names.named_ends(cells) or names.numbered_ends(cells))
+    return any(map(names.is_column_name, cells)) or bool(names.paired_ends(cells))
 
 
 def rows_stand_alone(head: Table, body: Table) -> bool:

@@ -8,7 +8,7 @@ from sdne_core.io.readers.reading import Rules
 from sdne_core.io.sniffing.columns import relation_in_middle
 from sdne_core.io.tables.table import Table, all_distinct, commonest
 
-_ZERO, _ONE = (digit + r"([.,]0*)?(e\+0+)?" for digit in "01")
+_ZERO, _BINARY = "0([.,]0*)?", "[01]([.,]0*)?"
 _WIDEST_EDGES = 30
 
 
@@ -67,29 +67,24 @@ def square_of_numbers(table: Table) -> bool:
         return False
     if first:
         return not table.names and table.width > 3 and _has_row_names(table)
-    if table.width > 4 or not _is_even(table):
-        return _is_even(table) and table.names[:1] != ("",)
+    if table.names[:1] == ("",) or not _is_even(table):
+        return False
+    if table.width > 4:
+        return True
     cells = table.codes[table.starts[:, None] + np.arange(table.width)]
-    signs = [
-        _share(table, values, f"{_ZERO}|{_ONE}") == 1,
-        (cells == cells.T).all(),
-        len(cells) > 3,
-    ]
-    return table.names[:1] != ("",) and (
-        _share(table, cells.diagonal(), _ZERO) == 1 or sum(signs) > 1
-    )
+    signs = _share(table, values, _BINARY) == 1, (cells == cells.T).all(), len(cells) > 3
+    return _share(table, cells.diagonal(), _ZERO) == 1 or sum(signs) > 1
 
 
 def grid_of_counts(table: Table) -> bool:
     """The cells are 0 and 1, or many are 0, or they stand under an empty corner."""
     if not len(values := _values(table)):
         return False
-    binary, zeros = _share(table, values, f"{_ZERO}|{_ONE}") == 1, _share(table, values, _ZERO)
+    binary, zeros = _share(table, values, _BINARY) == 1, _share(table, values, _ZERO)
     numbered = table.words.are_numbers(table.column(0))
     if table.names[:1] == ("",):
-        return _has_row_names(table) and (
-            not numbered or (table.width > 4 and (binary or zeros > 0.25))
-        )
+        is_grid = not numbered or (table.width > 4 and (binary or zeros > 0.25))
+        return is_grid and _has_row_names(table)
     if numbered:
         return binary and table.width > 4 and (bool(table.names) or _is_even(table))
     sparse = (1 - zeros) * len(values) < 0.75 * min(len(table), 500) * (table.width - 1)
@@ -155,10 +150,8 @@ def uneven_rows(table: Table) -> str:
     """The rows can be read in several ways."""
     odd = int((table.widths != commonest(table.widths)).argmax())
     hint = " Ids that contain spaces need quotes or another separator."
-    cells = f"Line {table.lines[odd]} has {table.widths[odd]:,} cells"
-    return (
-        f"{cells}, and the rows can be read in several ways.{hint * (table.separator == 'space')}"
-    )
+    doubt = f"{table.widths[odd]:,} cells, and the rows can be read in several ways."
+    return f"Line {table.lines[odd]} has {doubt}{hint * (table.separator == 'space')}"
 
 
 _OPEN = {

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sdne_core.errors import InputError
-from sdne_core.io.readers.names import is_column_name, is_total, named_ends, numbered_ends
+from sdne_core.io.readers.names import is_column_name, is_total, paired_ends
 from sdne_core.io.readers.problems import AmbiguousInput, counted
 from sdne_core.io.tables.table import EMPTY, Table, commonest
 
@@ -33,7 +33,7 @@ def above_header(table: Table) -> int:
             break
         cells = top.row_text(0)
         known = sum(is_column_name(cell.rstrip(" 12")) for cell in cells)
-        if (named_ends(cells) or numbered_ends(cells)) and known > 1:
+        if paired_ends(cells) and known > 1:
             return at
     return 0
 
@@ -64,10 +64,8 @@ def _is_title(top: Table) -> bool:
 
 def footers(table: Table) -> int:
     """These rows are totals or remarks, and name no node."""
-    count = 0
-    while count < min(len(table) - 2, _MOST_FOOTERS):
-        if not _is_footer(table.take(slice(len(table) - count))):
-            break
+    count, most = 0, min(len(table) - 2, _MOST_FOOTERS)
+    while count < most and _is_footer(table.take(slice(len(table) - count))):
         count += 1
     return count
 
@@ -114,9 +112,7 @@ def counts_line(table: Table, skipped: int) -> int | None:
         miscounted = holds_ids and dense and len(body) > 20 and edges > nodes
         if (like_a_row and are_ids.all()) if found else miscounted:
             answers = {"it gives the counts": skipped + 1, "it is a link": skipped}
-            raise AmbiguousInput(
-                f"Line {table.lines[0]} may give the numbers of nodes and links, or be a link "
-                f"itself. It is followed by {counted(body.n_rows, 'row')}.",
-                {text: {"skip_rows": str(rows)} for text, rows in answers.items()},
-            )
+            doubt = f"Line {table.lines[0]} may give the numbers of nodes and links, or be a link"
+            doubt += f" itself. It is followed by {counted(body.n_rows, 'row')}."
+            raise AmbiguousInput.about("skip_rows", doubt, answers)
     return nodes * bool(holds_ids and dense and len(set(values[:-1])) == 1) if found else None

@@ -10,7 +10,7 @@ from sdne_core.io.readers import limits, names
 from sdne_core.io.readers.problems import FixableInput, listed, offering
 from sdne_core.io.readers.reading import FOUND, Reading, Rules, otherwise
 from sdne_core.io.sniffing import columns, header, layout, margins, text, weights
-from sdne_core.io.tables.file import TableFile, data_rows
+from sdne_core.io.tables.file import NO_ROWS, TableFile, data_rows
 from sdne_core.io.tables.links import list_pairs
 from sdne_core.io.tables.table import EMPTY, Table, all_distinct
 from sdne_core.io.tables.text import KEY
@@ -26,22 +26,15 @@ def sniff_cells(file: TableFile, reading: Reading) -> Table:
         lines = text.first_lines(file.text)
         notation = reading.decide("notation", text.NOTATION, lines, file.text)
         reading.decide("separator", text.SEPARATOR, lines, file.text, notation)
-    elif reading.settings.format not in ("networkx", "edges") or file.stored.names[:1] != (
-        "source",
-    ):
-        reading.refuse(
-            ("notation", "separator", "comments", "encoding"), "a table that is not text"
-        )
     sample = file.sample(reading.settings)
     if not len(sample):
-        raise InputError("The table has no rows. It needs one per link, such as: a,b")
+        raise InputError(NO_ROWS)
     show(sample, reading)
-    if file.stored is None and len((parts := text.marked_rows(sample))[0]):
-        reading.decide("comments", text.COMMENTS, *parts)
-        fate = "Skipped" if reading.settings.comments else "Kept as data"
-        reading.notes.append(
-            f"{fate} the lines that start with # or %, such as {parts[0].lines[0]}."
-        )
+    marked, rest = text.marked_rows(sample) if file.stored is None else (None, None)
+    if marked:
+        comments = reading.decide("comments", text.COMMENTS, marked, rest)
+        fate = "Skipped" if comments else "Kept as data"
+        reading.notes.append(f"{fate} the lines that start with # or %, such as {marked.lines[0]}.")
     return file.sample(reading.settings)
 
 
@@ -82,14 +75,10 @@ def sniff_table(file: TableFile, reading: Reading, suffix: str = "") -> None:
         reading.record("A colon follows each row's first cell.", format="adjacency-list")
         keyed = re.match(KEY, text.first_lines(file.text)[0])
         is_header = not keyed or names.is_column_name(sample.row_text(0)[0])
-        reading.record(
-            "A list's header has no colon, or starts with a column's name.", header=is_header
-        )
+        reading.record("A header has no colon, or starts with a column's name.", header=is_header)
     elif (hint := _hinted_format(sample, suffix)) and reading.settings.format in (None, hint):
         reading.record("The file's extension says so.", format=hint, header=False)
-    if reading.settings.format not in ("sif", "adjacency-list") or not reading.evidence.get(
-        "format"
-    ):
+    if reading.settings.format not in ("sif", "adjacency-list") or given.format:
         may_count = given.format in (None, "edges") or sample.widths[0] == 1
         sniff_margins(sample, reading, counts=given.header is None and may_count)
     table = sniff_header(sample, reading)
@@ -108,11 +97,7 @@ def sniff_table(file: TableFile, reading: Reading, suffix: str = "") -> None:
         reading.decide("columns", {columns.node_columns: FOUND}, table)
         reading.decide("bipartite", {weights.typed_columns: True, otherwise: False}, table)
     else:
-        pairs = (
-            _sniff_columns(table, reading)
-            if format in ("edges", "networkx")
-            else list_pairs(table, format)
-        )
+        pairs = _sniff_columns(table, reading) if format == "edges" else list_pairs(table, format)
         _sniff_sides(table, pairs[(pairs != EMPTY).all(axis=1)], reading)
 
 

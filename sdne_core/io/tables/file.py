@@ -11,12 +11,14 @@ from sdne_core.errors import InputError
 from sdne_core.io.readers import limits, names
 from sdne_core.io.readers.problems import FixableInput, counted, listed
 from sdne_core.io.readers.source import Content
+from sdne_core.io.tables.networkx_text import ends_in_dictionary, networkx_table
 from sdne_core.io.tables.sheets import read_parquet, read_workbook
 from sdne_core.io.tables.table import Table, commonest
 from sdne_core.io.tables.text import from_blocks, is_long, split_blocks
 from sdne_core.settings.reading import ReadSettings
 
-PARQUET = b"PAR1\x15"
+TEXT_SETTINGS = ("encoding", "notation", "separator", "comments")
+NO_ROWS = "The table has no rows. It needs one per link, such as: a,b"
 SKIP_DAMAGED = {"damaged_rows": "skip"}
 _CYTOSCAPE_NAME = r"(.{1,300}?) \([^()]{1,99}\) (.+)"
 _HASHES = 1 << 25
@@ -32,37 +34,34 @@ class TableFile:
 
     @classmethod
     def open(cls, content: Content, nodes: bool = False) -> "TableFile":
-        if content.members:
-            return cls(stored=read_workbook(content, nodes))
-        if content.data.startswith(PARQUET):
-            return cls(stored=read_parquet(content))
+        reading = content.reading
+        if content.members or content.is_parquet:
+            reading.refuse(TEXT_SETTINGS, "a table that is not text")
+            table = read_workbook(content, nodes) if content.members else read_parquet(content)
+            return cls(stored=table)
+        if reading.decide("notation", {ends_in_dictionary: "networkx"}, content.text) == "networkx":
+            return cls(stored=networkx_table(content.text))
         return cls(content.text)
 
     def sample(self, settings: ReadSettings) -> Table:
         """The whole of a small table, which is then split once only."""
-        key = settings.notation, settings.separator, settings.comments
-        if self.stored is None and key not in self._samples:
+        if self.stored is not None:
+            return self.stored
+        if (key := (settings.notation, settings.separator, settings.comments)) not in self._samples:
             table = from_blocks(split_blocks(self.text, settings, sample=True), settings)
-            if is_long(self.text):
-                table = replace(
-                    table, unseen=int(table.lines[-1] - table.lines[0]) + 1 - len(table)
-                )
-            self._samples[key] = table
-        return self._samples[key] if self.stored is None else self.stored
+            unseen = int(np.ptp(table.lines)) + 1 - len(table) if is_long(self.text) else 0
+            self._samples[key] = replace(table, unseen=unseen)
+        return self._samples[key]
 
     def read(self, settings: ReadSettings) -> Table:
         """All the data rows."""
         table = self.sample(settings)
         if is_long(self.text):
-            blocks = split_blocks(self.text, settings)
-            table = from_blocks(
-                _counting_nodes(blocks, data_rows(table, settings), settings), settings
-            )
-        if table.unclosed:
+            top, blocks = data_rows(table, settings), split_blocks(self.text, settings)
+            table = from_blocks(_counting_nodes(blocks, top, settings), settings)
+        if lines := table.unclosed:
             fault = "a quoted cell is not closed. Close it, and double any quote inside it."
-            table = table.noting(
-                damage(table.unclosed, f"Line {table.unclosed[0]}: {fault}", settings)
-            )
+            table = table.noting(damage(lines, f"Line {lines[0]}: {fault}", settings))
         return data_rows(table, settings)
 
 
@@ -84,7 +83,7 @@ def data_rows(table: Table, settings: ReadSettings) -> Table:
     """The rows between those to skip, with the header as their names."""
     first, last = settings.skip_rows or 0, max(len(table) - (settings.skip_last_rows or 0), 0)
     if first >= last:
-        raise InputError("The table has no rows. It needs one per link, such as: a,b")
+        raise InputError(NO_ROWS)
     body = table.take(slice(first, last)).without_margin()
     for rows, side in ((range(first), "above"), (range(last, len(table)), "below")):
         if shown := [" ".join(table.row_text(row, 9)).strip() for row in rows[:20]]:
@@ -96,9 +95,7 @@ def data_rows(table: Table, settings: ReadSettings) -> Table:
         body = replace(body, names=("", *body.names))  # R leaves the corner out.
     if given := settings.column_names:
         if len(given) > body.width:
-            raise InputError(
-                f"There are more column names than the {body.width} columns. Drop some."
-            )
+            raise InputError(f"There are more names than the {body.width} columns. Drop some.")
         own = body.names or body.columns
         body = replace(body, names=tuple(a or b for a, b in zip_longest(given, own, fillvalue="")))
     return _with_cytoscape_ends(body)

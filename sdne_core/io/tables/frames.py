@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from sdne_core.errors import InputError
 from sdne_core.graph import cell_text
@@ -25,26 +24,18 @@ def frame_table(source: object) -> Table:
     header = [str(name) for name in frame.columns]
     if any(frame.index.names) and not named_ends(header):  # As groupby leaves the ends.
         return frame_table(frame.reset_index(allow_duplicates=True))
-    if (
-        header
-        and set(header) == set(map(str, frame.index[: len(header) + 1]))
-        and _is_square(frame)
-    ):
+    if _is_matrix(frame, header):
         return frame_table(frame.rename_axis("").reset_index(allow_duplicates=True))
     limits.check_edges(len(frame))
     limits.check_cells(frame.size)
-    words, picks = [""], np.zeros(frame.shape, np.int32)
-    for at, (_, column) in enumerate(frame.items()):
-        if column.dtype == object:
-            column = column.map(
-                lambda cell: str(cell) if isinstance(cell, tuple) else cell_text(as_cell(cell))
-            )
-        codes, distinct = pd.factorize(column)
-        picks[:, at] = np.where(codes < 0, 0, codes + len(words))
-        words += map(cell_text, distinct.tolist())
-    widths, lines = np.full(len(frame), len(header)), np.arange(1, len(frame) + 1)
-    table = Table.from_cells(pa.array(words, pa.large_string()), widths, lines, picks.ravel())
-    return replace(table, names=tuple(header))
+    return Table.from_columns(header, len(frame), (_distinct(cells) for _, cells in frame.items()))
+
+
+def _distinct(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    if column.dtype == object:
+        column = column.map(lambda c: str(c) if isinstance(c, tuple) else cell_text(as_cell(c)))
+    positions, values = pd.factorize(column)
+    return positions, list(map(cell_text, values.tolist()))
 
 
 def in_index_order(links: Links, source: object) -> Links:
@@ -59,9 +50,10 @@ def in_index_order(links: Links, source: object) -> Links:
     return replace(links, node_ids=node_ids, ends=numbers.astype(int)[links.ends])
 
 
-def _is_square(frame: pd.DataFrame) -> bool:
+def _is_matrix(frame: pd.DataFrame, header: list[str]) -> bool:
     """Whether it is an adjacency matrix, whose index holds the rows' names."""
-    return len(frame) == frame.shape[1] and (len(frame) > 3 or frame.columns.dtype.kind != "i")
+    square = len(frame) == len(header) > (3 if frame.columns.dtype.kind == "i" else 0)
+    return square and set(header) == set(map(str, frame.index))
 
 
 def _from_array(source: object) -> pd.DataFrame:

@@ -22,7 +22,7 @@ _AS_EDGES = {"read each row as one link": {"format": "edges"}}
 
 
 def table_links(table: Table, settings: ReadSettings) -> Links:
-    readers = {"edges": _edges, "networkx": _edges, "matrix": _matrix, "hyperedges": _groups}
+    readers = {"edges": _edges, "matrix": _matrix, "hyperedges": _groups}
     links = readers.get(settings.format or "edges", _lists)(table, settings)
     if UNCALCULATED in links.node_ids:
         raise InputError("An id is a formula with no saved result. Open and save it in Excel.")
@@ -40,10 +40,11 @@ def _edges(table: Table, settings: ReadSettings) -> Links:
     table = without_long_rows(table, settings)
     limits.check(table.width, limits.MAX_ATTRIBUTES, "columns")
     columns, notes = table.columns, list(table.notes)
-    asked = settings.source or "1", settings.target or "2", settings.weight, settings.split_column
-    used = [None if name in (None, NONE) else find_name(columns, name or "") for name in asked]
-    source, target, weight, split = used
-    if source is None or target is None or source == target:
+    source = find_name(columns, settings.source or "1")
+    target = find_name(columns, settings.target or "2")
+    asked = settings.weight, settings.split_column
+    weight, split = (find_name(columns, n) if n and n != NONE else None for n in asked)
+    if source == target:
         raise InputError("The source and the target need a column each. Choose two columns.")
     pairs = np.column_stack([table.column(source), table.column(target)])
     kept, weights = (pairs != EMPTY).all(axis=1), None
@@ -55,22 +56,16 @@ def _edges(table: Table, settings: ReadSettings) -> Links:
     if weight is not None:
         weights, bad = table.numbers(table.column(weight) * kept, settings.decimal)
         if bad.any() and (settings.damaged_rows != "skip" or bad.mean() > 0.5):
-            row, skip = int(bad.argmax()), f"skip {counted(bad.sum(), 'such row')}"
-            remedies = {skip: SKIP_DAMAGED} if bad.mean() <= 0.5 else {}
-            raise bad_weight(
-                f"Line {table.lines[row]}", table.row_text(row, None)[weight], remedies
-            )
+            skip = {f"skip {counted(bad.sum(), 'such row')}": SKIP_DAMAGED}
+            cell = table.words[table.column(weight)[bad][:1]][0]
+            raise bad_weight(f"Line {table.lines[bad][0]}", cell, skip if bad.mean() <= 0.5 else {})
         notes += [damage(table.lines[bad], "", settings)] if bad.any() else []
         pairs[bad], kept = EMPTY, kept & ~bad
-    others = [name for at, name in enumerate(columns) if at not in used]
-    notes += unused(others, "column")
-    if weight is None and not table.names and (after := max(source, target) + 1) < len(columns):
-        note, numeric = notes[-1], table.words.are_numbers(table.spread.column(after))
-        notes[-1] = (
-            offering(note, f"take {columns[after]} for weights", weight=str(after + 1))
-            if numeric
-            else note
-        )
+    used, after = {source, target, weight, split}, max(source, target) + 1
+    notes += unused([name for at, name in enumerate(columns) if at not in used], "column")
+    unnamed = weight is None and not table.names and after not in used
+    if unnamed and table.words.are_numbers(table.spread.column(after)):
+        notes[-1] = offering(notes[-1], f"take {columns[after]} for weights", weight=str(after + 1))
     node_ids, ends = _numbered(table, _mend_float_ids(table, pairs, notes))
     if (settings.node_count or 0) > len(node_ids):
         first, known = int("0" not in node_ids), {node.lstrip("0") for node in node_ids}

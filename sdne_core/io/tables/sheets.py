@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime
 from io import BytesIO
 from itertools import islice
@@ -92,34 +91,27 @@ def read_parquet(content: Content) -> Table:
         limits.check_bytes(sum(abs(group.total_byte_size) for group in groups))
         leaves = [about.schema.column(at).path for at in range(about.num_columns)]
         # Text stays dictionary-encoded, or one long value repeated could fill the memory.
-        stored = pq.ParquetFile(BytesIO(content.data), read_dictionary=leaves).read(
-            use_threads=False
-        )
+        file = pq.ParquetFile(BytesIO(content.data), read_dictionary=leaves)
+        stored = file.read(use_threads=False)
         stored.validate(full=True)
-        words, picks = [""], np.zeros((stored.num_rows, len(names)), np.int32)
-        for at, column in enumerate(stored.columns):
-            values, positions = _distinct(column.combine_chunks())
-            picks[:, at] = np.where(positions < 0, 0, positions + len(words))
-            words += [v if isinstance(v, str) else cell_text(as_cell(v)) for v in values]
-        widths, lines = np.full(len(picks), len(names)), np.arange(1, len(picks) + 1)
-        table = Table.from_cells(pa.array(words, pa.large_string()), widths, lines, picks.ravel())
-    return replace(table, names=tuple(names)).without_margin()
+        columns = (_distinct(column.combine_chunks()) for column in stored.columns)
+        return Table.from_columns(names, stored.num_rows, columns).without_margin()
 
 
-def _distinct(column: pa.Array) -> tuple[list[Any], np.ndarray]:
-    """A column's values, and each cell's position among them (-1 for null)."""
-    if pa.types.is_list(column.type) and pa.types.is_dictionary(column.type.value_type):
-        labels = column.flatten()
-        sizes = pc.binary_length(labels.dictionary).take(labels.indices)
-        limits.check_bytes(pc.sum(sizes).as_py() or 0)
-    elif pa.types.is_nested(column.type) and not (
-        pa.types.is_list(column.type) and pa.types.is_primitive(column.type.value_type)
-    ):
-        return [None], np.zeros(len(column), int)  # Records within a cell are no attribute.
-    if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
-        return column.to_pylist(), np.arange(len(column))
+def _distinct(column: pa.Array) -> tuple[np.ndarray, list[str]]:
+    """Each cell's position among the column's texts. Records within a cell are no attribute."""
+    item = column.type.value_type if pa.types.is_list(column.type) else column.type
+    if pa.types.is_nested(item) or pa.types.is_null(item):
+        return np.full(len(column), -1), []
+    if pa.types.is_list(column.type):
+        if pa.types.is_dictionary(item):
+            labels = column.flatten()
+            sizes = pc.binary_length(labels.dictionary).take(labels.indices)
+            limits.check_bytes(pc.sum(sizes).as_py() or 0)
+        return np.arange(len(column)), [cell_text(as_cell(cell)) for cell in column.to_pylist()]
     encoded = column.dictionary_encode()
     values = encoded.dictionary
     if pa.types.is_binary(values.type) or pa.types.is_integer(values.type):
         values = values.cast(pa.string())
-    return values.to_pylist(), encoded.indices.cast(pa.int64()).fill_null(-1).to_numpy()
+    positions = encoded.indices.cast(pa.int64()).fill_null(-1).to_numpy()
+    return positions, [v if isinstance(v, str) else cell_text(v) for v in values.to_pylist()]

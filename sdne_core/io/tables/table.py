@@ -18,7 +18,7 @@ EMPTY = 0
 _ROWS_AT_ONCE = 500
 _SPREAD_ROWS = 20_000
 # numpy.savetxt writes 10 as 1.000000000000000000e+01, and R writes 100000 as 1e+05.
-_SCIENTIFIC = r"[0-9](\.[0-9]+)?e\+(0[0-9]|1[0-4])"
+_SCIENTIFIC = r"[0-9](\.[0-9]+)?e\+0?(0[0-9]|1[0-4])"
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,9 +100,20 @@ class Table:
         return cls.from_cells(pa.concat_arrays(cells), *np.concatenate(sizes).T)
 
     @classmethod
+    def from_columns(
+        cls, names: list[str], n_rows: int, columns: Iterable[tuple[np.ndarray, list[str]]]
+    ) -> "Table":
+        """From each column's positions (-1 for a gap) in its list of texts."""
+        words, picks = [""], np.zeros((n_rows, len(names)), np.int32)
+        for at, (positions, distinct) in enumerate(columns):
+            picks[:, at] = np.where(positions < 0, 0, positions + len(words))
+            words += distinct
+        widths, lines = np.full(n_rows, len(names)), np.arange(1, n_rows + 1)
+        table = cls.from_cells(pa.array(words, pa.large_string()), widths, lines, picks.ravel())
+        return replace(table, names=tuple(names))
+
+    @classmethod
     def stacked(cls, blocks: Sequence["Table"]) -> "Table":
-        if len(blocks) == 1:
-            return blocks[0]
         words, recoded = _encoded(*(pa.array(block.words.text) for block in blocks))
         parts, word, cell = [], 0, 0
         for block in blocks:
@@ -111,8 +122,8 @@ class Table:
             word, cell = word + len(block.words.text), cell + len(codes)
         codes, starts, widths, lines = map(np.concatenate, zip(*parts, strict=True))
         unclosed = tuple(line for block in blocks for line in block.unclosed)
-        written = max(blocks, key=len).written
-        return cls(words, codes, starts, widths, lines, written, unclosed=unclosed)
+        top, written = blocks[0].preamble, max(blocks, key=len).written
+        return cls(words, codes, starts, widths, lines, written, unclosed=unclosed, preamble=top)
 
     def __len__(self) -> int:
         return len(self.starts)

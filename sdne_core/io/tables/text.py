@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -31,7 +30,6 @@ _REWRITES = {
     "double-colons": [("::", "{}")],
 }
 _SAMPLE_PLACES = 8
-_QUOTING: dict[str, Any] = {"skipinitialspace": True, "strict": True}
 
 
 def is_long(text: str) -> bool:
@@ -61,7 +59,7 @@ def split_text(text: str, settings: ReadSettings) -> Table:
 
 def from_blocks(blocks: Iterable[Table], settings: ReadSettings) -> Table:
     tables = list(blocks)
-    table = replace(Table.stacked(tables), preamble=tables[0].preamble)
+    table = Table.stacked(tables) if len(tables) > 1 else tables[0]
     if not len(table):
         raise InputError("The file holds only comments, empty rows or open quotes. Choose another.")
     return replace(table, separator=settings.separator).without_margin()
@@ -69,9 +67,8 @@ def from_blocks(blocks: Iterable[Table], settings: ReadSettings) -> Table:
 
 def _line_end(text: str, position: int) -> int:
     end = text.find("\n", position) + 1 or len(text)
-    limits.check(
-        end - text.rfind("\n", 0, end - 1) - 1, limits.MAX_LINE_LENGTH, "characters in one line"
-    )
+    start = text.rfind("\n", 0, end - 1) + 1
+    limits.check(end - start, limits.MAX_LINE_LENGTH, "characters in one line")
     return end
 
 
@@ -134,30 +131,22 @@ def _split_quoted(text: str, first_line: int, mark: str, skipped: list[bool]) ->
         text = text.replace("\t", " ")
     elif f" {mark}" in text or " \n" in text or text.endswith(" "):
         text = re.sub(f'((?<![^{edge}]) *+"(?:[^"]|"")*+")|(?<! ) ++(?![^{edge}])', r"\1", text)
-    lines, unclosed, at = text.split("\n"), [], 0
-
-    def following() -> Iterator[str]:
-        nonlocal at
-        while at < len(lines):
-            at += 1
-            yield lines[at - 1] + "\n"
+    lines, unclosed = [f"{line}\n" for line in text.split("\n")], []
 
     def rows() -> Iterator[tuple[int, list[str]]]:
-        nonlocal at
-        reader = None
-        while (start := at) < len(lines):
-            if skipped[at]:
-                at += 1
-                continue
-            reader = reader or csv.reader(following(), delimiter=mark, **_QUOTING)
+        at = 0
+        while (start := at) < len(lines):  # A reader runs until a line is skipped or damaged.
+            rest = map(lines.__getitem__, range(start, len(lines)))
+            reader = csv.reader(rest, delimiter=mark, skipinitialspace=True, strict=True)
             try:
-                yield first_line + start, next(reader)
+                while at < len(lines) and not skipped[at]:
+                    yield first_line + at, next(reader)
+                    at = start + reader.line_num
             except csv.Error:
-                at, reader = start + 1, None
                 if mark == "\t":  # Between tabs a quote may be part of an id.
-                    yield first_line + start, [cell.strip() for cell in lines[start].split(mark)]
+                    yield first_line + at, [cell.strip() for cell in lines[at].split(mark)]
                 else:
-                    unclosed.append(first_line + start)
+                    unclosed.append(first_line + at)
+            at += 1
 
-    table = Table.from_rows(rows())
-    return replace(table, unclosed=tuple(unclosed))
+    return replace(Table.from_rows(rows()), unclosed=tuple(unclosed))

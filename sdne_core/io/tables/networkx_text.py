@@ -15,6 +15,12 @@ from sdne_core.io.tables.text import split_cells, where
 _ATTRIBUTES = r"""[ \t,;|]\{(['"].*)?\}\s*$"""
 _VALUE = r"""['"]{}['"]: *(?:[\w.]+\()?['"]?(?P<value>[^,}})'"]*)"""
 _TUPLE = r"\([^()]*\)"
+_START = r"""(#.*+\n)*+([^\n{]++(?<=\d)\n){0,9}[^\n{]++(?<=[ \t,;|])\{(['"].*)?\}[ \t]*(\n|$)"""
+
+
+def ends_in_dictionary(text: str) -> bool:
+    """The first link ends in a dictionary, as networkx writes it."""
+    return re.match(_START, text[:20_000].lstrip()) is not None
 
 
 def networkx_table(text: str) -> Table:
