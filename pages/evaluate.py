@@ -20,7 +20,7 @@ results = EvaluationResults(tab, plan)
 with st.sidebar:
     methods_form(tab, plan)
     results.batch.button("Evaluate", "Cancel")
-    protocol_form(tab)
+    protocol_form(tab, plan)
 
 if results.batch.jobs or tab.view.evaluation.stopped == plan.key:
     results.show()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sdne_core.cli.arguments import Options, listed
-from sdne_core.cli.terminal import load_and_describe, progress_bar, say
+from sdne_core.cli.terminal import load_and_describe, progress_bar, say, say_what_cannot_apply
 from sdne_core.errors import InputError
 from sdne_core.io.exports import export, find_export
 from sdne_core.io.run import Run
@@ -55,6 +55,7 @@ def embed(
     from sdne_core.pipeline.stages import run_pipeline
 
     graph = load_and_describe(source)
+    say_what_cannot_apply([settings], graph)
     drawn = map_settings if any(EXPORTS[name].needs_map for name in names) else None
     _say_if_long("Training", settings.cost(graph.n_nodes, graph.n_edges))
     if drawn:

@@ -8,7 +8,13 @@ from typing import Any
 import pandas as pd
 
 from sdne_core.cli.arguments import Options, listed
-from sdne_core.cli.terminal import load_and_describe, print_table, progress_bar, say
+from sdne_core.cli.terminal import (
+    load_and_describe,
+    print_table,
+    progress_bar,
+    say,
+    say_what_cannot_apply,
+)
 from sdne_core.errors import InputError
 from sdne_core.evaluation import records
 from sdne_core.evaluation.published import PUBLISHED, SOURCE, beside_published
@@ -85,7 +91,8 @@ def _graph(
     models |= vector_rows(graph.vectors, names)
     if not models:
         raise InputError("There is nothing to score. Name a method, or give --vectors.")
-    found = _records(graph, models, settings, scheduler)
+    say_what_cannot_apply([settings, *models.values()], graph)
+    found = _records(graph, models, settings.for_models(models.values(), graph.extras), scheduler)
     summary = records.summary_table(found)
     if as_json:
         headlines = json.loads(summary.set_index("method").to_json(orient="index"))
@@ -96,7 +103,7 @@ def _graph(
         )
         return
     print_table(
-        summary.rename(columns={k: kind.title for k, (kind, _) in records.HEADLINES.items()})
+        summary.rename(columns={k: kind.title for k, (kind, _) in records.ALL_HEADLINES.items()})
     )
     skipped = (record for record in found if isinstance(record, records.Skipped))
     for line in dict.fromkeys(f"{each.method}, {each.task}: {each.reason}" for each in skipped):

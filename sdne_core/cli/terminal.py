@@ -1,6 +1,6 @@
 """Progress bars and tables. Results go to standard output, and all else to standard error."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 import pandas as pd
@@ -9,6 +9,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.pipeline.sources import GraphSource
+from sdne_core.settings.base import Settings, option_name
 
 _console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -38,6 +39,13 @@ def load_and_describe(source: GraphSource) -> Graph | Hypergraph:
     for note in graph.notes:
         say(f"  {note}")
     return graph
+
+
+def say_what_cannot_apply(groups: Iterable[Settings], graph: Graph | Hypergraph) -> None:
+    changed = {name: group.specs()[name] for group in groups for name in group.changed_text()}
+    for name, spec in changed.items():
+        if not spec.applies(graph.extras):
+            say(f"This graph has no {spec.needs}, so {option_name(name)} changes nothing.")
 
 
 def print_table(table: pd.DataFrame) -> None:

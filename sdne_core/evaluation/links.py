@@ -57,6 +57,7 @@ def likeliest_links(
     k: int = 100,
     *,
     sources: np.ndarray | None = None,
+    directed: bool = False,
     seed: int = 0,
     max_pairs: int = MAX_PAIRS,
 ) -> pd.DataFrame:
@@ -64,6 +65,7 @@ def likeliest_links(
 
     Columns: source, target (ids), source_name, target_name and score. `attrs["note"]` says so if
     only the pairs of a sample of nodes were searched. With `sources`, only their pairs are.
+    If `directed`, the pairs are ordered, and the way back along a one-way link is missing too.
     """
     if k < 1:
         raise InputError(f"Ask for at least one link, not {k}.")
@@ -73,14 +75,15 @@ def likeliest_links(
     else:
         rows = np.random.default_rng(seed).permutation(sources)[: max(max_pairs // n, 1)]
     scores, pairs = np.empty(0), np.empty(0, np.int64)
-    for part, block in score_blocks(scorer, rows, n, graph.adjacency):
+    for part, block in score_blocks(scorer, rows, n, graph.arcs if directed else graph.adjacency):
         flat = block.ravel()
         places = np.flatnonzero(flat > scores[-1] if len(scores) == k else ~np.isnan(flat))
         if len(places) > 2 * k:  # A pair can stand here in both directions.
             places = places[np.argpartition(flat[places], -2 * k)[-2 * k :]]
-        low, high = np.sort([part[places // n], places % n], axis=0)
+        both = np.array([part[places // n], places % n])
+        source, target = both if directed else np.sort(both, axis=0)
         scores = np.concatenate([scores, flat[places]])
-        pairs = np.concatenate([pairs, low * n + high])
+        pairs = np.concatenate([pairs, source * n + target])
         order = np.lexsort((pairs, -scores))
         best = order[np.sort(np.unique(pairs[order], return_index=True)[1])[:k]]
         scores, pairs = scores[best], pairs[best]

@@ -18,6 +18,7 @@ def missing_links(
     node: int | None = None,
     among: np.ndarray | None = None,
     differ_in: str | None = None,
+    directed: bool = False,
 ) -> pd.DataFrame:
     """The table of `likeliest_links`, for some pairs only.
 
@@ -39,6 +40,10 @@ def missing_links(
         return scores
 
     table = likeliest_links(
-        allowed_scores, graph, k, sources=among if node is None else np.array([node])
+        allowed_scores,
+        graph,
+        k,
+        sources=among if node is None else np.array([node]),
+        directed=directed,
     )
     return table[table["score"] > -np.inf]

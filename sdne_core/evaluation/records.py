@@ -22,7 +22,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class Score:
-    """One figure. `metric` is map, auc, precision (at `k`), micro_f1 or macro_f1.
+    """One figure. `metric` is map, auc, precision (at `k`), micro_f1, macro_f1, hits or direction.
 
     `share` is of hidden links or of training nodes, `scorer` is what ranked a reconstruction,
     and `spread` is the standard deviation over splits.
@@ -46,6 +46,7 @@ class MissingLinks:
     method: str
     links: list[dict[str, Any]]
     note: str = ""
+    directed: bool = False
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,12 @@ HEADLINES: dict[str, tuple[ScoreKind, dict[str, Any]]] = {
         {"task": "classification", "metric": "macro_f1", "share": 0.5},
     ),
 }
+# Further columns, for a summary that has such scores.
+ARC_HEADLINES: dict[str, tuple[ScoreKind, dict[str, Any]]] = {
+    f"arc_{metric}": (SCORES[f"arc_{metric}"], {"task": "arcs", "metric": metric})
+    for metric in ("hits", "direction")
+}
+ALL_HEADLINES = HEADLINES | ARC_HEADLINES
 
 
 def to_json(record: Record) -> dict[str, Any]:
@@ -111,11 +118,12 @@ def summary_table(records: Iterable[Record]) -> pd.DataFrame:
     for record in records:
         row = rows.setdefault(record.method, {"method": record.method})
         if isinstance(record, Score):
-            for name, (_, where) in HEADLINES.items():
+            for name, (_, where) in ALL_HEADLINES.items():
                 if where.items() <= vars(record).items():
                     row[name] = record.value
-    table = pd.DataFrame(rows.values(), columns=["method", *HEADLINES])
-    return table.astype(dict.fromkeys(HEADLINES, float))
+    found = [name for name in ARC_HEADLINES if any(name in row for row in rows.values())]
+    table = pd.DataFrame(rows.values(), columns=["method", *HEADLINES, *found])
+    return table.astype(dict.fromkeys([*HEADLINES, *found], float))
 
 
 @dataclass(frozen=True, eq=False)

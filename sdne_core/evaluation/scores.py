@@ -95,6 +95,20 @@ _KINDS = (
         for k in (100, 500)
     ),
     ScoreKind(
+        "arc_hits",
+        "Directed Hits@100",
+        "The share of hidden arcs that score above all but 99 of as many false ones; higher is "
+        "better.",
+        applies=_links_can_be_hidden,
+    ),
+    ScoreKind(
+        "arc_direction",
+        "True direction",
+        "How often a hidden one-way arc scores above its reverse; higher is better, and 0.5 is "
+        "chance.",
+        applies=_links_can_be_hidden,
+    ),
+    ScoreKind(
         "kl",
         "KL",
         "How far the map distorts the embedding, not how good the embedding is; lower is better.",

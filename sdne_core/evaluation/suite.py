@@ -6,6 +6,7 @@ from typing import Any
 
 from sdne_core.errors import InputError
 from sdne_core.evaluation.classification import score_classification, usable_labels
+from sdne_core.evaluation.directed import degree_scorer, score_arcs, split_arcs
 from sdne_core.evaluation.links import hide_links, likeliest_links, score_links
 from sdne_core.evaluation.ranking import Ranking
 from sdne_core.evaluation.reconstruction import score_reconstruction
@@ -16,7 +17,7 @@ from sdne_core.models.steps import TRAINING
 from sdne_core.models.training import training_steps
 from sdne_core.settings.base import ModelSettings, NetworkSettings
 from sdne_core.settings.cost import check_memory
-from sdne_core.settings.evaluation import TASKS, EvaluationSettings, Part
+from sdne_core.settings.evaluation import ARCS, TASKS, EvaluationSettings, Part
 from sdne_core.settings.methods import UNTRAINED
 from sdne_core.settings.vectors import NOT_REFITTED
 
@@ -60,6 +61,7 @@ def evaluate(
         label or (UNTRAINED if untrained else method.name),
         settings or EvaluationSettings(),
     )
+    settings = settings.for_models([model_settings], graph.extras)
     evaluation = _Evaluation(graph, model_settings, settings, label, fitted)
     yield from evaluation.run(parts or settings.parts())
 
@@ -93,6 +95,8 @@ class _Evaluation:
                     yield from self._on_whole_graph(*tasks)
                 elif not self._model_settings.method.refits:
                     yield from (Skipped(self._label, task, NOT_REFITTED) for task in tasks)
+                elif tasks == (ARCS,):
+                    yield from self._on_hidden_arcs()
                 else:
                     self._fitted = None  # Its memory is free for the next fit.
                     yield from self._on_hidden_links(hidden, tasks)
@@ -124,6 +128,18 @@ class _Evaluation:
         for task in tasks:
             yield from self._ranking_scores(model, task, ranking, share=share)
 
+    def _on_hidden_arcs(self) -> Iterator[Record]:
+        training, _, hidden = split_arcs(self._graph, self._settings.split_seed)
+        model = yield from self._fit(training, "Fitting without a fifth of the arcs")
+        own, control = (
+            score_arcs(scorer, training, hidden)
+            for scorer in (model.link_scores, degree_scorer(training))
+        )
+        for metric, title in (("hits", "Hits@100"), ("direction", "True direction")):
+            if (value := getattr(own, metric)) is not None:
+                note = f"{title} by the nodes' degrees alone: {getattr(control, metric):.3f}."
+                yield Score(self._label, ARCS, metric, value, note=_notes(model, note))
+
     def _reconstruction(self, model: Embedder) -> Iterator[Record]:
         for name, scorer in model.scorers().items():
             ranking = score_reconstruction(scorer, self._graph, seed=self._settings.split_seed)
@@ -144,11 +160,16 @@ class _Evaluation:
 
     def _missing(self, model: Embedder) -> Iterator[Record]:
         count, seed = self._settings.missing_links, self._settings.split_seed
-        table = likeliest_links(model.link_scores, self._graph, count, seed=seed)
+        table = likeliest_links(
+            model.link_scores, self._graph, count, seed=seed, directed=model.is_directed
+        )
         if table.empty:
             raise InputError("Every two nodes are linked already, so no link is missing.")
         yield MissingLinks(
-            self._label, table.to_dict("records"), _notes(model, table.attrs["note"])
+            self._label,
+            table.to_dict("records"),
+            _notes(model, table.attrs["note"]),
+            model.is_directed,
         )
 
     def _ranking_scores(

@@ -41,6 +41,11 @@ class Graph(NodeSet):
         return 0 if self.arcs is None else self.adjacency.nnz - self.arcs.nnz
 
     @property
+    def extras(self) -> frozenset[str]:
+        has = {"features": self.features is not None, "direction": self.n_one_way > 0}
+        return frozenset(name for name in has if has[name])
+
+    @property
     def degrees(self) -> np.ndarray:
         return np.diff(self.adjacency.indptr)
 

@@ -63,6 +63,10 @@ class Run:
         model.stop_reason_ = self.stop_reason
         return model
 
+    @property
+    def is_directed(self) -> bool:
+        return self.settings.uses("direction", self.graph.extras)
+
     def all_scores(self) -> dict[str, float]:
         """The model's scores, the map's, and the last step's losses and measures."""
         last = self.history[-1].losses | self.history[-1].measures if self.history else {}

@@ -218,10 +218,15 @@ class Contrast(Request):
 
 @dataclass(frozen=True)
 class Place(Request):
-    """Gives the rows nearest to a new node that is linked to these rows, and their cosines."""
+    """Gives the rows nearest to a new node that is linked to these rows, and their cosines.
+
+    It has these columns of the graph's `features`, and those of the row that it is `like`.
+    """
 
     train: Train
     neighbours: tuple[int, ...]
+    features: tuple[int, ...] = ()
+    like: int | None = None
 
 
 @dataclass(frozen=True)

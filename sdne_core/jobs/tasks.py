@@ -144,7 +144,7 @@ def _predict(request: ask.Predict, space: Workspace, report: Report) -> Predicti
 @answer.register
 def _missing_links(request: ask.MissingLinks, space: Workspace, report: Report) -> pd.DataFrame:
     run, among = space.run(request.train), request.among.rows if request.among else None
-    scorer = next(iter(run.model.scorers().values()))
+    scorer = run.model.link_scores if run.is_directed else next(iter(run.model.scorers().values()))
 
     def stoppable(rows: np.ndarray) -> np.ndarray:
         report(None)
@@ -157,6 +157,7 @@ def _missing_links(request: ask.MissingLinks, space: Workspace, report: Report) 
         node=request.node,
         among=among,
         differ_in=request.differ_in,
+        directed=run.is_directed,
     )
 
 
@@ -195,7 +196,8 @@ def _place(request: ask.Place, space: Workspace, report: Report) -> pd.DataFrame
     run, rows = space.run(request.train), request.neighbours
     weights = np.full(len(rows), np.median(run.graph.adjacency.data))
     links = sp.csr_matrix((weights, rows, [0, len(rows)]), (1, run.graph.n_nodes))
-    vector = run.model.as_declared(Decoding).transform(links)[0]
+    features = inspection.new_features(as_graph(run.graph), request.features, request.like)
+    vector = run.model.as_declared(Decoding).transform(links, features)[0]
     return inspection.nearest_nodes(run.embedding, links, vector)
 
 

@@ -68,6 +68,11 @@ class Embedder(BaseEstimator, Generic[S]):
         """The current parameters, checked."""
         return self.settings_type(**self.get_params())
 
+    @property
+    def is_directed(self) -> bool:
+        """Whether `link_scores(rows)[k, j]` is of the arc from `rows[k]` to j."""
+        return self.settings.uses("direction", self.graph_.extras)
+
     def steps(self, graph: Any) -> Iterator[Step]:
         """Fit from the start, one reported step at a time."""
         raise NotImplementedError

@@ -51,7 +51,9 @@ def suggest_links(model: Embedder, count: int, node: object) -> pd.DataFrame:
     if not isinstance(graph, Graph):
         raise InputError("A hypergraph has hyperedges, not links. Use complete to predict them.")
     row = None if node is None else find_row(graph, node)
-    table = missing_links(model.link_scores, graph, _checked(count), node=row)
+    table = missing_links(
+        model.link_scores, graph, _checked(count), node=row, directed=model.is_directed
+    )
     table = table[["source", "target", "score"]]
     if row is None:
         return table

@@ -1,9 +1,12 @@
 """Looking at single nodes of a finished run."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from sdne_core.graph import Graph
 from sdne_core.io.run import Run
 from sdne_core.models.base import Decoding
 
@@ -36,6 +39,17 @@ def nearest_nodes(
     return pd.DataFrame(
         {"row": rows, "cosine": cosines[rows], "linked": np.isin(rows, links.indices)}
     )
+
+
+def new_features(graph: Graph, columns: Sequence[int], like: int | None) -> np.ndarray | None:
+    """One row: that of the node `like`, and in `columns` the mean of the nodes that have them."""
+    if graph.features is None or (like is None and not columns):
+        return None
+    features, columns = sp.csr_matrix(graph.features), list(columns)
+    row = np.zeros((1, features.shape[1]), np.float32) if like is None else features[like].toarray()
+    chosen = features[:, columns]
+    row[0, columns] = np.ravel(chosen.sum(axis=0)) / chosen.getnnz(axis=0).clip(min=1)
+    return row
 
 
 def decoded_row(model: Decoding, row: int) -> pd.DataFrame:

@@ -1,14 +1,14 @@
 """How a setting is declared. Validation, options, controls and URL parameters derive from it."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from sdne_core.errors import InputError
 from sdne_core.settings.cost import Cost
-from sdne_core.settings.declaration import Method
+from sdne_core.settings.declaration import Method, Slider
 
 T = TypeVar("T")
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -19,6 +19,7 @@ class Spec:
     """One setting. `kind` is int, float, bool, str, or a function that checks a structured value.
 
     `stops` are the positions of its slider. `unset` is the word for None, where None is allowed.
+    It applies only to a graph that has what it `needs` among its `extras`.
     """
 
     default: Any
@@ -30,6 +31,10 @@ class Spec:
     choices: tuple[str, ...] = ()
     stops: tuple[float, ...] = ()
     unset: str | None = None
+    needs: Literal["features", "direction"] | None = None
+
+    def applies(self, extras: Collection[str]) -> bool:
+        return self.needs is None or self.needs in extras
 
     def check(self, name: str, value: Any) -> Any:
         """The value in its canonical form, from a Python value or from text."""
@@ -141,6 +146,16 @@ class ModelSettings(Settings):
     def presets(cls) -> Mapping[str, "ModelSettings"]:
         """Named settings, by their titles."""
         return {}
+
+    def sliders(self, extras: Collection[str]) -> tuple[Slider, ...]:
+        """Those of its method that apply to a graph with these `extras`."""
+        specs = self.specs()
+        return tuple(each for each in self.method.sliders if specs[each.setting].applies(extras))
+
+    def uses(self, extra: str, extras: Collection[str]) -> bool:
+        """Whether this run learns from the "features", or the "direction", of such a graph."""
+        own = (name for name, spec in self.specs().items() if spec.needs == extra)
+        return extra in extras and any(getattr(self, name) for name in own)
 
     @property
     def title(self) -> str:

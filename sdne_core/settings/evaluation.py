@@ -1,9 +1,10 @@
 """Which experiments an evaluation runs, and how it splits links and nodes."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
-from sdne_core.settings.base import Settings, setting
+from sdne_core.settings.base import ModelSettings, Settings, setting
 
 TASKS = {
     "reconstruction": "Reconstruction",
@@ -20,6 +21,8 @@ VALIDATION_TASKS = {
 }
 _WHOLE_GRAPH_TASKS = ("reconstruction", "classification", "missing")
 _MAX_SHARES = 20
+# Link prediction with direction, which hides this share of the arcs.
+ARCS, _HIDDEN_ARCS = "arcs", 0.2
 
 
 class Part(NamedTuple):
@@ -80,6 +83,20 @@ class EvaluationSettings(Settings):
     split_seed: int = setting(
         0, "Split seed", "Fixes the splits, whatever the model's seed.", low=0, high=2**32 - 1
     )
+    score_arcs: bool | None = setting(
+        None,
+        "Directed link prediction",
+        "Also hide arcs, and score their direction. auto does so where a method is directed.",
+        kind=bool,
+        unset="auto",
+        needs="direction",
+    )
+
+    def for_models(self, models: Iterable[ModelSettings], extras: Collection[str]) -> Self:
+        """With `auto` decided for all of these together, on a graph with these `extras`."""
+        if self.score_arcs is None and any(model.uses("direction", extras) for model in models):
+            return replace(self, score_arcs=True)
+        return self
 
     def parts(self) -> list[Part]:
         """One for each task on the whole graph, and one for each share of hidden links."""
@@ -90,4 +107,5 @@ class EvaluationSettings(Settings):
             for share in sorted({self.hidden_share, *self.removed_shares}):
                 shares[share] = (*shares.get(share, ()), "removal")
         whole = [Part((task,)) for task in self.tasks if task in _WHOLE_GRAPH_TASKS]
-        return whole + [Part(tasks, share) for share, tasks in shares.items()]
+        arcs = [Part((ARCS,), _HIDDEN_ARCS)] if self.score_arcs and "links" in self.tasks else []
+        return whole + [Part(tasks, share) for share, tasks in shares.items()] + arcs

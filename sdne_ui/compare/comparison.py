@@ -1,6 +1,7 @@
 """Runs side by side: aligned maps with one selection, their curves, and what changed most."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
@@ -98,6 +99,8 @@ class Comparison:
             scene = self._looks.scene(layout)
         else:
             scene = member.scene(self._looks.scene(), layout)
+        arrows = choice.settings.uses("direction", member.loaded.graph.extras)
+        scene = replace(scene, style=replace(scene.style, arrows=arrows))
         if job.active and (frames := job.events[-1:]):
             coords = frames[0].coords
         heading(self._titles[number], describe(choice), one_line=True)

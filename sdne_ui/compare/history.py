@@ -19,6 +19,12 @@ from sdne_ui.state.tab import TabState
 from sdne_ui.state.view import MOST_COMPARED, RunChoice, View
 from sdne_ui.state.visitor import MOST_UNPINNED, PastRun, Visitor
 
+# For each extra of a graph, a button and the values that it compares. None is the default.
+_SIDE_BY_SIDE: dict[str, tuple[str, list[object]]] = {
+    "features": ("Links, features and both", [0, 1, None]),
+    "direction": ("Undirected against directed", [False, True]),
+}
+
 
 def describe(run: RunChoice) -> str:
     """Its method, the settings that weigh its loss, and any others that are not the default."""
@@ -27,7 +33,11 @@ def describe(run: RunChoice) -> str:
     weights = [slider.setting for slider in run.method.sliders if slider.colour]
     parts = [f"{specs[name].label} {settings.text()[name]}" for name in weights]
     said = (*weights, "projection", "vectors")
-    parts += [f"{public_name(name)} {text}" for name, text in texts.items() if name not in said]
+    parts += [
+        f"{public_name(name).replace('_', ' ')} {text}"
+        for name, text in texts.items()
+        if name not in said
+    ]
     return " · ".join([settings.title, *parts, PROJECTIONS[run.map_settings.projection]])
 
 
@@ -98,6 +108,12 @@ def add_runs(tab: TabState, runs: tuple[RunChoice, ...], loaded: Loaded) -> None
     both = [replace(first, map_settings=MapSettings(projection=name)) for name in ("tsne", "umap")]
     text = "Two maps of the first run."
     st.button("t-SNE against UMAP", on_click=show, args=both, width="stretch", help=text)
+    for name, spec in first.settings.specs().items():
+        if spec.needs and spec.applies(loaded.graph.extras):
+            label, values = _SIDE_BY_SIDE[spec.needs]
+            values = [spec.default if value is None else value for value in values]
+            each = [replace(first, settings=first.settings.restarted(**{name: v})) for v in values]
+            st.button(label, on_click=show, args=each, width="stretch")
     offered = [
         settings
         for settings in tab.offered_settings(first)

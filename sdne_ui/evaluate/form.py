@@ -49,12 +49,12 @@ def methods_form(tab: TabState, plan: EvaluationPlan) -> None:
     caption(f"Settings are Explore's, and each fit gets one dimension. This takes {plan.cost}.")
 
 
-def protocol_form(tab: TabState) -> None:
+def protocol_form(tab: TabState, plan: EvaluationPlan) -> None:
     def change(name: str, value: Any) -> None:
         tab.edit("protocol", **{name: value})
 
     with st.expander("Protocol"):
         for name, spec in tab.view.protocol.specs().items():
-            setting_control(
-                spec, f"protocol-{name}", getattr(tab.view.protocol, name), partial(change, name)
-            )
+            if spec.applies(plan.loaded.graph.extras):
+                value = getattr(tab.view.protocol, name)
+                setting_control(spec, f"protocol-{name}", value, partial(change, name))

@@ -7,7 +7,7 @@ import streamlit as st
 
 from sdne_core.evaluation import records
 from sdne_core.evaluation.published import PUBLISHED, SOURCE, beside_published
-from sdne_core.evaluation.records import HEADLINES, Record
+from sdne_core.evaluation.records import ALL_HEADLINES, Record
 from sdne_core.io.writers.tables import table_bytes
 from sdne_core.jobs.requests import Draw, Train
 from sdne_core.settings.maps import MapSettings
@@ -105,7 +105,8 @@ class EvaluationResults:
     def _summary(self, found: list[Record]) -> None:
         table = records.summary_table(found).set_index("method").reindex(list(self._plan.requests))
         head = "".join(
-            f'<th title="{kind.help}">{kind.title}</th>' for kind, _ in HEADLINES.values()
+            f'<th title="{kind.help}">{kind.title}</th>'
+            for kind, _ in map(ALL_HEADLINES.__getitem__, table)
         )
         rows = []
         for name, values in table.iterrows():
@@ -182,7 +183,8 @@ def _missing_links(tab: TabState, found: list[Record]) -> None:
         st.download_button(
             "missing-links.csv", lambda: table_bytes(table), "missing-links.csv", on_click="ignore"
         )
-    names = {"source_name": "Node", "target_name": "Other node", "score": "Score"}
+    ends = ("From", "To") if tables[method].directed else ("Node", "Other node")
+    names = {"source_name": ends[0], "target_name": ends[1], "score": "Score"}
     st.dataframe(table[list(names)].rename(columns=names), hide_index=True, height=340)
     caption(tables[method].note or "Pairs that are not linked in the graph, likeliest first.")
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from sdne_core.graph import Graph, as_graph
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.requests import Communities, Loaded, NodeLink, Place, Reconstruction
 from sdne_core.settings.declaration import Method
@@ -15,6 +16,7 @@ from sdne_ui.components.mount import chart, node_map
 from sdne_ui.components.plots import Figure, matrix_pair
 from sdne_ui.components.text import caption, listing
 from sdne_ui.explore import picking
+from sdne_ui.explore.new_features import chosen_features, copied_row, features_form
 from sdne_ui.explore.panels import ASK, NETWORK, Panel, below_cards
 from sdne_ui.explore.picking import label_of
 from sdne_ui.state.choices import pack_rows, unpack_rows
@@ -80,10 +82,23 @@ class NewNode(Panel):
 
     @property
     def _request(self) -> Place:
-        return Place(self.train, tuple(self._links))
+        if not (graph := self._featured):
+            return Place(self.train, tuple(self._links))
+        like = copied_row(self.selection, self.loaded)
+        return Place(self.train, tuple(self._links), chosen_features(self.selection, graph), like)
+
+    @property
+    def _featured(self) -> Graph | None:
+        """The graph, if this run learns from its features."""
+        graph = self.loaded.graph
+        return as_graph(graph) if self.train.settings.uses("features", graph.extras) else None
+
+    @property
+    def _is_described(self) -> bool:
+        return self._request != Place(self.train, ())
 
     def wants(self) -> dict[Any, Lane | None]:
-        return {self._request: Lane.LIVE} if self._links and self.shown.at_end else {}
+        return {self._request: Lane.LIVE} if self._is_described and self.shown.at_end else {}
 
     def takes_click(self, rows: list[int]) -> bool:
         self._link(set(self._links) ^ set(rows[:1]))
@@ -111,11 +126,12 @@ class NewNode(Panel):
             "embeds it, with no training."
         )
         self._finder()
-        if not links:
-            return
-        titles = {row: label_of(loaded, row) for row in links}
-        choice(st.multiselect, "Its neighbours", "new-links", titles, links, self._link)
-        if (nearest := self.result(self._request)) is not None:
+        if links:
+            titles = {row: label_of(loaded, row) for row in links}
+            choice(st.multiselect, "Its neighbours", "new-links", titles, links, self._link)
+        if graph := self._featured:
+            features_form(self.tab, loaded, graph)
+        if self._is_described and (nearest := self.result(self._request)) is not None:
             names = [label_of(loaded, row) for row in nearest["row"]]
             cosines = [f"{cosine:.2f}" for cosine in nearest["cosine"]]
             st.html(listing("Its nearest vectors", names, cosines, nearest["linked"]))

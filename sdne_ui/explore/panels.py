@@ -21,6 +21,7 @@ from sdne_ui.components.controls import setting_control
 from sdne_ui.components.mount import Pick, chart, pick_list
 from sdne_ui.components.text import caption, heading, listing
 from sdne_ui.explore import picking
+from sdne_ui.explore.arcs import show_arcs
 from sdne_ui.explore.map_choices import MapChoices, display_control
 from sdne_ui.explore.picking import label_of
 from sdne_ui.shell.live import show_failure, waiting_text
@@ -162,6 +163,8 @@ class Node(Panel):
                 args=[row],
                 help="A pinned node keeps its name on the map.",
             )
+        if self.choices.style.arrows:
+            show_arcs(graph, row)
         view: NodeView | None = self.result(Inspect(self.train, row))
         if view:
             self._neighbours(row, view)

@@ -87,7 +87,10 @@ class MissingLinksPanel(Question):
             )
         if (table := self.result(request)) is None:
             return
-        scope = "" if request.node is None else f" of {picking.label_of(self.loaded, request.node)}"
+        of = "from" if self.choices.style.arrows else "of"
+        scope = (
+            "" if request.node is None else f" {of} {picking.label_of(self.loaded, request.node)}"
+        )
         scope += f" among {len(request.among.rows):,} nodes" if request.among else ""
         opening = "The likeliest missing links" if len(table) else "There are no missing links"
         caption(
@@ -102,7 +105,7 @@ class MissingLinksPanel(Question):
             lines.append(
                 Pick(
                     graph.node_ids[second if first == request.node else first],
-                    " – ".join(names),
+                    (" → " if self.choices.style.arrows else " – ").join(names),
                     f"{score:.3g}",
                 )
             )

@@ -27,6 +27,7 @@ from sdne_ui.explore.sliders import Parts, SliderPanel
 from sdne_ui.explore.toolbar import toolbar
 from sdne_ui.shell.graph_picker import open_graph, pick_graph
 from sdne_ui.shell.live import live, show_failure, waiting_text
+from sdne_ui.shell.session import ask
 from sdne_ui.state.results import Jobs, Results, result
 from sdne_ui.state.tab import TabState
 
@@ -51,7 +52,8 @@ def explore_page(tab: TabState) -> None:
     about = st.sidebar.container(key="about-graph")
     sliders = st.sidebar.container()
     with st.sidebar:
-        settings_form(tab)
+        loaded = ask("graph", tab.draw.train.load).result
+        settings_form(tab, loaded.graph.extras if loaded else ())
     view = RunView(tab, open_graph(tab, about))
     view.show()
     with sliders:

@@ -1,5 +1,6 @@
 """The sidebar of a run under its sliders: its switches, presets, method and other settings."""
 
+from collections.abc import Collection
 from functools import partial
 
 import streamlit as st
@@ -12,11 +13,13 @@ from sdne_ui.state.tab import TabState
 _LAST = ("random_state", "device")
 
 
-def settings_form(tab: TabState) -> None:
+def settings_form(tab: TabState, extras: Collection[str]) -> None:
+    """`extras` are the graph's, and say which settings apply."""
     settings = tab.view.run.settings
     method = settings.method
-    for switch in method.switches:
-        spec, key = settings.specs()[switch.setting], f"switch-{switch.setting}"
+    specs = {name: spec for name, spec in settings.specs().items() if spec.applies(extras)}
+    for switch in (each for each in method.switches if each.setting in specs):
+        spec, key = specs[switch.setting], f"switch-{switch.setting}"
         values = {True: switch.on, False: spec.default}
         turn = partial(_turn, tab, switch.setting, values)
         shown = getattr(settings, switch.setting) == switch.on
@@ -41,7 +44,8 @@ def settings_form(tab: TabState) -> None:
                 *_LAST,
                 *(slider.setting for slider in method.sliders),
             }
-            names = [name for name in settings.specs() if name not in elsewhere]
+            elsewhere |= {each.setting for each in method.switches if each.on is True}
+            names = [name for name in specs if name not in elsewhere]
             run_controls(tab, "settings", [*names, *filter(settings.specs().get, _LAST)])
 
 

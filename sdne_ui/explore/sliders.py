@@ -55,7 +55,7 @@ class SliderPanel:
         self._scores = {key: SCORES[key].title for key in keys if not SCORES[key].of_map}
         chosen = tab.view.display.response
         score = chosen if chosen in self._scores else next(iter(self._scores), "")
-        self._responses = _responses(run, settings.method.sliders, score)
+        self._responses = _responses(run, settings.sliders(run.loaded.graph.extras), score)
         self._previews: dict[str, Parts] = {}
         # A slider that keeps training, or a slow or paused start, does not lead to a finished run.
         self._maps = not (tab.keep_training or tab.tracker.speed or tab.tracker.start_paused)

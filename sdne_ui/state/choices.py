@@ -116,6 +116,8 @@ class Selection(Settings):
     zoom: str = text()
     differ_in: str = text()
     new_links: str = text()
+    new_features: str = text()
+    new_like: str = text()
     known: str = text()
     missing: str = text()
     all_links: bool = setting(False, "List all of its links", "")

@@ -11,6 +11,7 @@ from sdne_core.jobs.grid import grid, sweepable
 from sdne_core.jobs.requests import Evaluate, Load, Loaded, SweepCell, Train
 from sdne_core.settings.base import ModelSettings
 from sdne_core.settings.cost import LONG_SECONDS, Cost, map_cost
+from sdne_core.settings.evaluation import EvaluationSettings
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.methods import BASELINES, COMPARED, METHODS, compared_settings, vector_rows
 from sdne_core.settings.sdne import SDNESettings
@@ -24,6 +25,7 @@ _USUAL_VALUES = {
     "nu": "0, 3, 30, 200",
     "dimension": "2, 8, 32, 128",
     "depth": "1, 2, 3",
+    "feature_share": "0, 0.3, 0.7, 1",
 }
 # What "Find good settings" tries.
 SEARCHED = {"alpha": "0.02, 0.2, 1, 3", "beta": "3, 5, 8, 12"}
@@ -43,10 +45,16 @@ class SweepPlan:
     loaded: Loaded
 
     @cached_property
+    def names(self) -> list[str]:
+        """The settings that can be swept on this graph."""
+        base, extras = self.view.run.settings, self.loaded.graph.extras
+        return [name for name in sweepable(base) if base.specs()[name].applies(extras)]
+
+    @cached_property
     def texts(self) -> dict[str, str]:
         """The columns' setting and then any rows', each with its values as typed."""
         chosen, base = self.view.sweep, self.view.run.settings
-        names = sweepable(base)
+        names = self.names
         across = chosen.across if chosen.across in names else names[0]
         others = [*(name for name in names if name != across), NOTHING]
         down = chosen.down if chosen.down in others else others[0]
@@ -145,8 +153,13 @@ class EvaluationPlan:
         return self.settings_of(name).refusal(self.loaded.graph.n_nodes, self.loaded.graph.n_edges)
 
     @cached_property
+    def protocol(self) -> EvaluationSettings:
+        models = map(self.settings_of, self.view.evaluation.methods)
+        return self.view.protocol.for_models(models, self.loaded.graph.extras)
+
+    @cached_property
     def requests(self) -> dict[str, list[Evaluate]]:
-        chosen, protocol, requests = self.view.evaluation, self.view.protocol, {}
+        chosen, protocol, requests = self.view.evaluation, self.protocol, {}
         for name in [*(self.given if chosen.vectors else ()), *chosen.methods]:
             if not self.refusal(name):
                 model = self.settings_of(name)
@@ -169,7 +182,7 @@ class EvaluationPlan:
         costs = [
             self.settings_of(name).cost(graph.n_nodes, graph.n_edges) for name in self.requests
         ]
-        fits = 1 + sum(bool(part.hidden) for part in self.view.protocol.parts())
+        fits = 1 + sum(bool(part.hidden) for part in self.protocol.parts())
         return Cost(fits * sum(c.seconds for c in costs), max((c.bytes for c in costs), default=0))
 
     @cached_property

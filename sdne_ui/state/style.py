@@ -29,6 +29,7 @@ def map_style(view: View, graph: Graph | Hypergraph, dark: bool = False) -> MapS
         names=display.names,
         captions=display.captions,
         links=display.links,
+        arrows=view.run.settings.uses("direction", graph.extras),
         filters=tuple(each for each in filters_of(selection) if has_column(graph, each.column)),
         regions=tuple(
             Region(name, _row_set(rows, n)) for name, rows in regions_of(selection).items()

@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from sdne_core.jobs.grid import sweepable
 from sdne_core.settings.evaluation import TASKS, VALIDATION_TASKS
 from sdne_ui.components.controls import choice, controlled, setting_control
 from sdne_ui.state.choices import SweepChoice
@@ -15,7 +14,7 @@ from sdne_ui.state.tab import TabState
 
 def axes_form(tab: TabState, plan: SweepPlan) -> None:
     specs, chosen = tab.view.run.settings.specs(), [*plan.texts, NOTHING]
-    titles = {name: specs[name].label for name in sweepable(tab.view.run.settings)}
+    titles = {name: specs[name].label for name in plan.names}
 
     def set_axis(axis: str, name: str) -> None:
         swapped = {"down_values": ""} if axis == "across" and name == chosen[1] else {}

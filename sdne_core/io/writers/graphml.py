@@ -9,7 +9,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from sdne_core.errors import InputError
-from sdne_core.graph import cell_text
+from sdne_core.graph import as_graph, cell_text
 from sdne_core.io.run import Run
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -30,7 +30,7 @@ def write_graphml(run: Run, file: BinaryIO) -> None:
         table[name] = column.array
     if unfit := next(filter(_NOT_XML.search, ids), None):
         raise InputError(f"XML cannot hold the id {unfit!r:.60}. Export embedding.npz instead.")
-    graph = nx.Graph()
+    graph = nx.DiGraph() if run.is_directed else nx.Graph()
     graph.add_nodes_from(ids)
     for name, column in table.items():
         known = column.dropna()
@@ -38,7 +38,8 @@ def write_graphml(run: Run, file: BinaryIO) -> None:
             known = known.map(lambda cell: _NOT_XML.sub("\ufffd", cell_text(cell)))
         values = dict(zip((ids[row] for row in known.index), known.tolist(), strict=True))
         nx.set_node_attributes(graph, values, _NOT_XML.sub("\ufffd", str(name)))
-    links = sp.triu(run.graph.adjacency, format="coo")
+    arcs = as_graph(run.graph).arcs if run.is_directed else None
+    links = sp.triu(run.graph.adjacency, format="coo") if arcs is None else arcs.tocoo()
     ends = ([ids[row] for row in rows] for rows in links.coords)
     graph.add_weighted_edges_from(zip(*ends, links.data.tolist(), strict=True))
     # Gephi finds x and y by their keys' ids.

@@ -1,5 +1,6 @@
 """The map as a picture, and as a page that needs no server."""
 
+from dataclasses import replace
 from typing import BinaryIO
 
 from sdne_core.figures.columns import COMPUTED, computed_column, usual_colour
@@ -26,7 +27,8 @@ def scene_of(run: Run) -> Scene:
     """The run's map in the run's style."""
     keys = {run.style.colour or usual_colour(run.graph), *run.style.columns} - set(run.columns)
     found = {key: computed_column(run.graph, run.embedding, key) for key in keys & set(COMPUTED)}
-    return build_scene(run.graph, run.layout, run.style, run.columns | found, run.marks)
+    style = replace(run.style, arrows=run.is_directed)
+    return build_scene(run.graph, run.layout, style, run.columns | found, run.marks)
 
 
 def _write_picture(run: Run, file: BinaryIO, kind: str) -> None:

@@ -63,6 +63,8 @@ def write_map(run: Run, file: BinaryIO) -> None:
     if run.style.regions:
         labels = region_column(graph, run.style.regions).labels
         derived["region"] = np.array([*labels.names, ""], object)[labels.primary]
+    if run.is_directed and (arcs := as_graph(graph).arcs) is not None:
+        derived |= {"out_degree": arcs.getnnz(axis=1), "in_degree": arcs.getnnz(axis=0)}
     table = node_table(graph, x=x, y=y, degree=graph.degrees, **derived)
     # The new columns go last, so that every other one stays where programs expect it.
     write_table(table[[*table.columns.drop(list(derived)), *derived]], file)
