@@ -36,6 +36,11 @@ class NodeSet:
     def n_nodes(self) -> int:
         return len(self.node_ids)
 
+    @property
+    def extras(self) -> frozenset[str]:
+        """What it has for a model to learn from besides links: "features" and "direction"."""
+        return frozenset()
+
     @cached_property
     def unique_ids(self) -> list[str]:
         return self.node_ids

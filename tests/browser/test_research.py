@@ -1,5 +1,8 @@
 """Researchers' data on the page: their own vectors, graphs that share nodes, features and arcs."""
 
+import re
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -109,3 +112,85 @@ def test_one_edge_table_is_split_by_a_column_and_compared(visit, books):
     visit.finished()
     visit.go_to("Compare")
     expect(summary).to_be_visible()
+
+
+def micro_f1s(page, count):
+    """Of the compared runs, once each has its score."""
+    lines = page.locator(".st-key-compared .caption", has_text=re.compile(r"Micro-F1 \d"))
+    expect(lines).to_have_count(count)
+    return [float(re.search(r"Micro-F1 (\S+)", text)[1]) for text in lines.all_inner_texts()]
+
+
+def test_coras_words_links_and_both_stand_side_by_side(visit, server, shared):
+    shutil.copy(shared / "datasets/cora-words.npz", server.process.environ()["SDNE_DATA_DIR"])
+    page = visit.open("compare?dataset=cora-words&projection=pca").page
+    visit.button("Links, features and both").click()
+    links, words, both = micro_f1s(page, 3)
+    assert both > links > words > 0.6
+    expect(page.locator(".node-map[data-frames]")).to_have_count(3)
+
+
+@pytest.fixture
+def papers(tmp_path):
+    """Each paper cites earlier ones of its field, and uses that field's words."""
+    random, fields = np.random.default_rng(0), ("genes", "stars", "verbs")
+    arcs = [
+        (f"{field} {paper}", f"{field} {cited}")
+        for field in fields
+        for paper in range(1, 40)
+        for cited in random.permutation(paper)[:6]
+    ]
+    arcs += [("genes 1", "stars 1"), ("stars 2", "verbs 2")]
+    pd.DataFrame(arcs, columns=["source", "target"]).to_csv(tmp_path / "cites.csv", index=False)
+    ids = [f"{field} {paper}" for field in fields for paper in range(40)]
+    used = random.random((120, 6)) < 0.05 + 0.8 * np.kron(np.eye(3), np.ones((40, 2)))
+    words = ["cell", "protein", "orbit", "comet", "tense", "clause"]
+    pd.DataFrame(used.astype(int), ids, words).to_csv(tmp_path / "words.csv", index_label="id")
+    return tmp_path
+
+
+def test_features_and_direction_have_controls_only_where_there_are_any(visit, papers):
+    page = visit.open("?dataset=karate").page
+    visit.finished()
+    features, switch = visit.slider("Features"), page.get_by_text("Directed", exact=True)
+    expect(visit.slider("α")).to_have_count(1)
+    page.get_by_text("Advanced").click()
+    expect(page.get_by_text("Epochs", exact=True)).to_be_visible()
+    expect(
+        page.get_by_test_id("stSidebar").get_by_text(re.compile("Features|Directed"))
+    ).to_have_count(0)
+
+    visit.open("data").upload(papers / "cites.csv")
+    page.get_by_text("Node features, or your own vectors").click()
+    visit.upload(papers / "words.csv", slot="feature_file")
+    expect(page.get_by_text("6 features for each node")).to_be_visible()
+    visit.button("Explore it").click()
+    kl = visit.finished()
+    expect(features).to_have_count(1)
+    expect(
+        page.locator(".legend-item", has_text=re.compile("orbit, comet|comet, orbit"))
+    ).not_to_have_count(0)
+
+    visit.segment("Ask").click()
+    visit.segment("Add").click()
+    visit.choose("Its features", "orbit")
+    page.keyboard.press("Escape")
+    expect(page.locator(".listing div").first).to_contain_text("stars")
+
+    switch.click()
+    visit.finished(kl)
+    visit.segment("Missing links").click()
+    expect(page.locator(".picks button").first).to_contain_text("→")
+    visit.segment("Find").click()
+    page.get_by_placeholder("Search in every column").fill("genes 39")
+    page.keyboard.press("Enter")
+    expect(page.locator(".listing b").first).to_have_text("Out-links (6)")
+    expect(page.locator(".listing b").nth(1)).to_have_text("In-links (0)")
+    page.wait_for_function(
+        "document.querySelector('.node-map').map.data.focus?.ways.join() === '1,1,1,1,1,1'"
+    )
+    visit.go_to("Evaluate")
+    expect(page.locator("button:disabled", has_text="Evaluate")).to_be_visible()
+    assert float(scores_row(visit, "SDNE").last.inner_text()) > 0.8
+    expect(scores_row(visit, "Cleora").last).to_have_text("0.500")
+    expect(page.get_by_text("True direction by the nodes' degrees alone")).to_be_visible()

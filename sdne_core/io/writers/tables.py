@@ -12,7 +12,7 @@ from pyarrow import compute, csv
 
 from sdne_core.figures.captions import describe_groups
 from sdne_core.figures.columns import region_column
-from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph
+from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph, as_graph
 from sdne_core.io.escaping import as_text
 from sdne_core.io.run import Run
 
