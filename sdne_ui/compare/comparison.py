@@ -11,7 +11,7 @@ from sdne_core.jobs.job import Lane
 from sdne_core.jobs.requests import Changes, Request
 from sdne_core.models.steps import TRAINING
 from sdne_ui.compare.graphs import ComparedGraphs, aligned_maps
-from sdne_ui.compare.history import describe, graph_title
+from sdne_ui.compare.history import describe, graph_title, side_by_side
 from sdne_ui.compare.movement import Movement, show_movement, trails, trails_caption
 from sdne_ui.components.mount import chart, node_map
 from sdne_ui.components.plots import Line, line_chart
@@ -56,6 +56,9 @@ class Comparison:
         choice, visitor = self._choices[number], self._tab.visitor
         if (past := visitor.history.get(choice)) and past.name:
             return past.name
+        for titles in side_by_side(choice, self._members[number].loaded.graph.extras).values():
+            if titles.keys() >= set(self._choices):
+                return titles[choice]
         graph = graph_title(visitor, choice, short=True)
         only_one = self._several and self._members.count(self._members[number]) == 1
         return graph if only_one else f"Run {number + 1}" + f", {graph}" * self._several

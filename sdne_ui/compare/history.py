@@ -1,5 +1,6 @@
 """Which runs stand side by side, and the visitor's past runs."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
@@ -19,11 +20,25 @@ from sdne_ui.state.tab import TabState
 from sdne_ui.state.view import MOST_COMPARED, RunChoice, View
 from sdne_ui.state.visitor import MOST_UNPINNED, PastRun, Visitor
 
-# For each extra of a graph, a button and the values that it compares. None is the default.
-_SIDE_BY_SIDE: dict[str, tuple[str, list[object]]] = {
-    "features": ("Links, features and both", [0, 1, None]),
-    "direction": ("Undirected against directed", [False, True]),
+# For each extra of a graph: a button, and the runs that it compares. None is the default value.
+_SIDE_BY_SIDE: dict[str, tuple[str, dict[str, object]]] = {
+    "features": ("Links, features and both", {"Links only": 0, "Features only": 1, "Both": None}),
+    "direction": ("Undirected against directed", {"Undirected": False, "Directed": True}),
 }
+
+
+def side_by_side(run: RunChoice, extras: Collection[str]) -> dict[str, dict[RunChoice, str]]:
+    """By their button: this run with and without each extra of its graph, and their titles."""
+    offers = {}
+    for name, spec in run.settings.specs().items():
+        if spec.needs and spec.applies(extras):
+            label, values = _SIDE_BY_SIDE[spec.needs]
+            varied = {
+                title: run.settings.restarted(**{name: spec.default if value is None else value})
+                for title, value in values.items()
+            }
+            offers[label] = {replace(run, settings=each): title for title, each in varied.items()}
+    return offers
 
 
 def describe(run: RunChoice) -> str:
@@ -108,12 +123,8 @@ def add_runs(tab: TabState, runs: tuple[RunChoice, ...], loaded: Loaded) -> None
     both = [replace(first, map_settings=MapSettings(projection=name)) for name in ("tsne", "umap")]
     text = "Two maps of the first run."
     st.button("t-SNE against UMAP", on_click=show, args=both, width="stretch", help=text)
-    for name, spec in first.settings.specs().items():
-        if spec.needs and spec.applies(loaded.graph.extras):
-            label, values = _SIDE_BY_SIDE[spec.needs]
-            values = [spec.default if value is None else value for value in values]
-            each = [replace(first, settings=first.settings.restarted(**{name: v})) for v in values]
-            st.button(label, on_click=show, args=each, width="stretch")
+    for label, varied in side_by_side(first, loaded.graph.extras).items():
+        st.button(label, on_click=show, args=list(varied), width="stretch")
     offered = [
         settings
         for settings in tab.offered_settings(first)

@@ -126,6 +126,8 @@ def test_coras_words_links_and_both_stand_side_by_side(visit, server, shared):
     page = visit.open("compare?dataset=cora-words&projection=pca").page
     visit.button("Links, features and both").click()
     links, words, both = micro_f1s(page, 3)
+    titles = ["Links only", "Features only", "Both"]
+    expect(page.locator(".st-key-compared .heading b")).to_have_text(titles)
     assert both > links > words > 0.6
     expect(page.locator(".node-map[data-frames]")).to_have_count(3)
 
