@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from sdne_core.evaluation.quick import HiddenLinks, can_hide_links, quick_rows
-from sdne_core.evaluation.reconstruction import reconstruction_map
+from sdne_core.evaluation.reconstruction import graph_to_rank, reconstruction_map
 from sdne_core.graph import Graph
 from sdne_core.models.base import Embedder
 from sdne_core.models.steps import TRAINING, Step
@@ -37,7 +37,10 @@ def learning_curves(
     rows = quick_rows(graph.adjacency)
     curves = {
         "decoder_map": along(
-            graph, lambda model: reconstruction_map(model.scorers()["decoder"], graph, rows)
+            graph,
+            lambda model: reconstruction_map(
+                model.scorers()["decoder"], graph_to_rank(model, "decoder", graph), rows
+            ),
         )
     }
     if can_hide_links(graph):

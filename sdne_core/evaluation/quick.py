@@ -11,7 +11,7 @@ from sdne_core.evaluation.classification import score_classification, usable_lab
 from sdne_core.evaluation.hyperedges import held_out_auc
 from sdne_core.evaluation.links import hide_links
 from sdne_core.evaluation.ranking import mean_average_precision, sample_rows
-from sdne_core.evaluation.reconstruction import reconstruction_map
+from sdne_core.evaluation.reconstruction import graph_to_rank, reconstruction_map
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.models.base import Embedder, HyperedgeScoring
 from sdne_core.models.steps import Step
@@ -36,7 +36,9 @@ def quick_scores(model: Embedder, graph: Graph | Hypergraph) -> dict[str, float]
         rows = quick_rows(graph.adjacency)
         for name, scorer in model.scorers().items():
             if name != "counts":
-                scores[f"{name}_map"] = reconstruction_map(scorer, graph, rows)
+                scores[f"{name}_map"] = reconstruction_map(
+                    scorer, graph_to_rank(model, name, graph), rows
+                )
     if isinstance(model, HyperedgeScoring) and (auc := held_out_auc(model)) is not None:
         scores["hyperedge_auc"] = auc
     with suppress(InputError):

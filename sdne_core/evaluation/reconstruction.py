@@ -1,6 +1,7 @@
 """Reconstruction: does the model rank each node's own links above all other nodes?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,13 @@ from sdne_core.evaluation.ranking import (
     sample_rows,
 )
 from sdne_core.graph import Graph
+from sdne_core.models.base import Embedder
+
+
+def graph_to_rank(model: Embedder, scorer: str, graph: Graph) -> Graph:
+    """A directed decoder was trained to give out-links, so those stand in for the links."""
+    directed = scorer == "decoder" and model.is_directed
+    return replace(graph, adjacency=graph.arcs) if directed else graph
 
 
 def score_reconstruction(

@@ -9,7 +9,7 @@ from sdne_core.evaluation.classification import score_classification, usable_lab
 from sdne_core.evaluation.directed import degree_scorer, score_arcs, split_arcs
 from sdne_core.evaluation.links import hide_links, likeliest_links, score_links
 from sdne_core.evaluation.ranking import Ranking
-from sdne_core.evaluation.reconstruction import score_reconstruction
+from sdne_core.evaluation.reconstruction import graph_to_rank, score_reconstruction
 from sdne_core.evaluation.records import MissingLinks, Progress, Record, Score, Skipped
 from sdne_core.graph import Graph, as_graph
 from sdne_core.models.base import Embedder
@@ -142,7 +142,8 @@ class _Evaluation:
 
     def _reconstruction(self, model: Embedder) -> Iterator[Record]:
         for name, scorer in model.scorers().items():
-            ranking = score_reconstruction(scorer, self._graph, seed=self._settings.split_seed)
+            graph = graph_to_rank(model, name, self._graph)
+            ranking = score_reconstruction(scorer, graph, seed=self._settings.split_seed)
             yield from self._ranking_scores(model, "reconstruction", ranking, scorer=name)
 
     def _classification(self, model: Embedder) -> Iterator[Record]:

@@ -13,7 +13,7 @@ from sdne_core.evaluation.classification import (
 )
 from sdne_core.evaluation.links import hide_links
 from sdne_core.evaluation.ranking import mean_average_precision, sample_rows
-from sdne_core.evaluation.reconstruction import reconstruction_map
+from sdne_core.evaluation.reconstruction import graph_to_rank, reconstruction_map
 from sdne_core.graph import Graph, as_graph
 from sdne_core.models.base import Embedder
 from sdne_core.models.training import train
@@ -58,7 +58,8 @@ def score_split(
     rows = np.random.default_rng(seed).permutation(rows[graph.degrees[rows] > 0])
     if len(rows) < 2:
         raise InputError("Too few nodes have links to split them. Use a graph with more links.")
-    scorer = next(iter(model().scorers().values()))
+    name, scorer = next(iter((fitted := model()).scorers().items()))
+    graph = graph_to_rank(fitted, name, graph)
     validation, test = (reconstruction_map(scorer, graph, half) for half in np.array_split(rows, 2))
     return validation, test
 

@@ -1,6 +1,6 @@
 """The runs of a sweep, and its table of results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
@@ -27,9 +27,10 @@ class Outcome:
     error: str = ""
 
 
-def sweepable(settings: ModelSettings) -> list[str]:
-    """A method's sliders, and the shape of its network."""
-    names = [*(slider.setting for slider in settings.method.sliders), *SWEPT]
+def sweepable(settings: ModelSettings, extras: Collection[str] | None = None) -> list[str]:
+    """A method's sliders, on any graph or one with these `extras`, and its network's shape."""
+    sliders = settings.method.sliders if extras is None else settings.sliders(extras)
+    names = [*(slider.setting for slider in sliders), *SWEPT]
     return [name for name in dict.fromkeys(names) if name in settings.specs()]
 
 
@@ -51,8 +52,10 @@ def grid(base: S, axes: Mapping[str, Sequence[Any]], seeds: int = 1) -> list[S]:
     return list(dict.fromkeys(cells))
 
 
-def result_row(settings: ModelSettings, outcome: Outcome) -> dict[str, Any]:
-    swept = {name: getattr(settings, name) for name in sweepable(settings)}
+def result_row(
+    settings: ModelSettings, outcome: Outcome, extras: Collection[str]
+) -> dict[str, Any]:
+    swept = {name: getattr(settings, name) for name in sweepable(settings, extras)}
     ending = {"note": outcome.note, "error": outcome.error}
     return swept | {"seed": settings.random_state} | outcome.scores | ending
 

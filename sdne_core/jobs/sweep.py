@@ -87,7 +87,11 @@ class Sweep:
             yield cell, outcome
 
     def table(self) -> pd.DataFrame:
-        rows = [result_row(cell, outcome) for cell, outcome in self._outcomes.items() if outcome]
+        rows = [
+            result_row(cell, outcome, self._graph.extras)
+            for cell, outcome in self._outcomes.items()
+            if outcome
+        ]
         return pd.DataFrame(rows)
 
     def _write_table(self) -> None:

@@ -103,10 +103,10 @@ class Embedder(BaseEstimator, Generic[S]):
             pass
         return self
 
-    def _graph_of(self, given: Any) -> Any:
+    def _graph_of(self, given: Any, features: object = None) -> Any:
         from sdne_core.notebook.links import graph_of
 
-        return graph_of(given) if self.settings.method.graph_kind == "graph" else given
+        return graph_of(given, features) if self.settings.method.graph_kind == "graph" else given
 
     def fit_transform(self, graph: Any, y: None = None, **inputs: Any) -> Any:
         """`embedding_`, or `to_frame()` after `set_output(transform="pandas")`."""
@@ -200,7 +200,9 @@ class Decoding:
     def follow(self, row: int) -> NodePass:
         raise NotImplementedError
 
-    def transform(self, links: sp.spmatrix | np.ndarray) -> np.ndarray:
+    def transform(
+        self, links: sp.spmatrix | np.ndarray | None = None, features: object = None
+    ) -> np.ndarray:
         raise NotImplementedError
 
 

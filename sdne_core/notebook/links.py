@@ -11,10 +11,10 @@ from sdne_core.io import MAX_NODES, read_graph
 from sdne_core.io.readers.names import named_ends
 
 
-def graph_of(source: Any, n_nodes: int = 0) -> Any:
+def graph_of(source: Any, features: Any = None) -> Any:
     """What `fit` trains on. Anything but a table of links is left as it is.
 
-    Row i of an edge_index's graph is node i, and it has at least `n_nodes` rows.
+    Row i of an edge_index's graph is node i, and any further rows of `features` are nodes too.
     """
     if isinstance(source, pd.DataFrame):
         return source if _is_matrix(source) else read_graph(source)
@@ -29,7 +29,7 @@ def graph_of(source: Any, n_nodes: int = 0) -> Any:
             f"An edge_index holds node numbers from 0 to {MAX_NODES - 1:,}. Give other ids in a "
             "DataFrame with the columns source and target."
         )
-    n = max(int(ends.max()) + 1, n_nodes)
+    n = max([int(ends.max()) + 1, *np.shape(features)[:1]])
     return sp.csr_matrix((np.ones(shape[1], np.float32), tuple(ends)), (n, n)).sign()
 
 

@@ -81,13 +81,17 @@ class SDNESettings(NetworkSettings):
             Slider("alpha", "pull linked nodes together", "first"),
             Slider("beta", "cost of a missed link", "second"),
             Slider("nu", "weight decay", "decay"),
+            Slider("feature_share", "against links"),
         ),
         terms=(
             Term("L2nd", "L<sub>2nd</sub>(β = <b>{beta:g}</b>)", "second"),
             Term("L1st", "L<sub>1st</sub>", "first", "alpha"),
             Term("Lreg", "L<sub>reg</sub>", "decay", "nu"),
         ),
-        switches=(Switch("init", "random", "Start from random weights"),),
+        switches=(
+            Switch("directed", True, "Directed"),
+            Switch("init", "random", "Start from random weights"),
+        ),
         scorers=("decoder", "cosine"),
         resumes=True,
         embeds_new_nodes=True,
@@ -126,9 +130,13 @@ class SDNESettings(NetworkSettings):
         low=0,
         high=1,
         stops=(0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1),
+        needs="features",
     )
     directed: bool = setting(
-        False, "Directed", "Learn which way the links go, where the graph says so."
+        False,
+        "Directed",
+        "Learn which way the links go, where the graph says so.",
+        needs="direction",
     )
     layers: tuple[int, ...] | None = setting(
         None,

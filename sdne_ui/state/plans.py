@@ -47,14 +47,12 @@ class SweepPlan:
     @cached_property
     def names(self) -> list[str]:
         """The settings that can be swept on this graph."""
-        base, extras = self.view.run.settings, self.loaded.graph.extras
-        return [name for name in sweepable(base) if base.specs()[name].applies(extras)]
+        return sweepable(self.view.run.settings, self.loaded.graph.extras)
 
     @cached_property
     def texts(self) -> dict[str, str]:
         """The columns' setting and then any rows', each with its values as typed."""
-        chosen, base = self.view.sweep, self.view.run.settings
-        names = self.names
+        chosen, base, names = self.view.sweep, self.view.run.settings, self.names
         across = chosen.across if chosen.across in names else names[0]
         others = [*(name for name in names if name != across), NOTHING]
         down = chosen.down if chosen.down in others else others[0]

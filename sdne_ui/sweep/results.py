@@ -57,7 +57,9 @@ class SweepResults:
         outcomes = {ask: outcome_of(job) for ask, job in jobs.items() if not job.active}
         score = chosen.score if chosen.score in self._titles else next(iter(self._titles))
         table = pd.DataFrame(
-            result_row(ask.settings, outcomes[ask]) for ask in plan.requests if ask in outcomes
+            result_row(ask.settings, outcomes[ask], plan.loaded.graph.extras)
+            for ask in plan.requests
+            if ask in outcomes
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             segments(

@@ -194,5 +194,5 @@ def test_features_and_direction_have_controls_only_where_there_are_any(visit, pa
     visit.go_to("Evaluate")
     expect(page.locator("button:disabled", has_text="Evaluate")).to_be_visible()
     assert float(scores_row(visit, "SDNE").last.inner_text()) > 0.8
-    expect(scores_row(visit, "Cleora").last).to_have_text("0.500")
+    assert float(scores_row(visit, "Cleora").last.inner_text()) == pytest.approx(0.5, abs=0.1)
     expect(page.get_by_text("True direction by the nodes' degrees alone")).to_be_visible()

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
+from sklearn.metrics import average_precision_score
 
 from sdne_core import SDNE, export, project
 from sdne_core.cli.main import main
+from sdne_core.evaluation.quick import quick_scores
 from sdne_core.figures.captions import describe_groups
 from sdne_core.figures.scene import ways
 from sdne_core.graph import Graph, as_graph
@@ -39,6 +41,16 @@ def test_directed_suggestions_are_the_best_missing_arcs(model, network):
     assert found[:20] == missing[:20] and set(found) == set(missing)
     own = model.suggest_links(3, node=7)
     assert list(own["target"].map(int)) == [b for a, b in missing if a == 7][:3]
+
+
+def test_a_directed_decoder_is_scored_on_out_links(model, network):
+    logits, arcs = model.decoder_logits(np.arange(60)), nx.to_numpy_array(network)
+    others = ~np.eye(60, dtype=bool)
+    precisions = [
+        average_precision_score(arcs[row, others[row]], logits[row, others[row]])
+        for row in np.flatnonzero(arcs.any(axis=1))
+    ]
+    assert quick_scores(model, model.graph_)["decoder_map"] == pytest.approx(np.mean(precisions))
 
 
 def test_exports_keep_the_arcs_of_a_directed_run_only(model, network, tmp_path):

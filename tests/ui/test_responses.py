@@ -12,7 +12,7 @@ from sdne_ui.state.responses import Responses
 
 def responses(tab, score="hidden_link_map"):
     run = tab.results(tab.view.run, tab.loaded)
-    return Responses(run, tab.view.run.method.sliders, score)
+    return Responses(run, tab.view.run.settings.sliders(tab.loaded.graph.extras), score)
 
 
 @pytest.mark.parametrize("score", ["hidden_link_map", "f1"])

@@ -61,7 +61,7 @@ class SDNE(Network[SDNESettings], base.Decoding):
     def fit(self, graph: Any, y: None = None, features: object = None) -> Self:
         """`features`, an (n, f) matrix, takes the place of any that the graph has."""
         if features is not None:
-            graph = as_graph(self._graph_of(graph))
+            graph = as_graph(self._graph_of(graph, features))
             matrix = checked_features(features, graph.n_nodes)
             graph = replace(graph, features=matrix, feature_names=None)
         return super().fit(graph)
