@@ -163,6 +163,7 @@ _DOWNLOADED_GRAPHS = (
         n_nodes=2708,
         n_links=5278,
         credit="McCallum et al. 2000, as packed by Shchur et al. 2018",
+        directed=True,
         builder="citations:read_citations",
     ),
     Dataset(
@@ -174,6 +175,7 @@ _DOWNLOADED_GRAPHS = (
         n_nodes=2995,
         n_links=8158,
         credit="McCallum et al. 2000; Bojchevski and Günnemann 2018",
+        directed=True,
         builder="citations:read_citations",
         options={"infix": "_matrix."},
     ),
