@@ -1,133 +1,184 @@
-"""Ten visitors on one server, each speaking the browser's protocol over a websocket."""
+"""Thirty visitors on one server, each speaking the browser's protocol over a websocket."""
 
 import json
+import math
 import time
+from collections import Counter
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from itertools import count
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import ClientConnection, connect
 
 from benchmarks.driving import Server
-from benchmarks.tables import at_most, markdown
+from benchmarks.tables import markdown
 
-VISITORS, PAUSE_SECONDS, MOVES = 10, 10, 30
-_MORE_MOVES = 21
-# The seed differs by visitor, and each walks over α and ν, so no setting is ever used twice.
-_POSITIONS = [
-    (symbol, value)
-    for nu in ("1", "10", "0.3", "30", "0.1", "100")
-    for symbol, value in [("ν", nu)]
-    + [("α", a) for a in ("0.05", "0.1", "0.2", "0.5", "2", "5", "10", "20")]
-]
+VISITORS, PAUSE_SECONDS, MOVES = 30, 10, 30
 
 
 @dataclass
+class Move:
+    """Seconds until the new run has a step on the page, and a scored map. Or else never."""
+
+    started: float
+    earlier_run: str
+    feedback: float = math.inf
+    scored: float = math.inf
+
+
 class SimulatedVisitor:
-    """Like a browser, it sends its widgets' values and reruns the live fragment on a timer."""
+    """Like a browser, it sends events, keeps large messages, and reruns fragments on timers."""
 
-    socket: ClientConnection
-    query: str
-    sliders: dict[str, str] = field(default_factory=dict)
-    values: dict[str, str] = field(default_factory=dict)
-    errors: int = 0
+    def __init__(self, socket: ClientConnection, query: str) -> None:
+        self.sliders: list[dict[str, Any]] = []
+        self.moves = [Move(time.perf_counter(), "")]
+        self.counts: Counter[str] = Counter()
+        self._socket, self._query, self._run, self._slider_box = socket, query, "", ("", "")
+        self._timers: dict[str, tuple[float, float]] = {}
+        self._kept: LRUCache[str, ForwardMsg] = LRUCache(20)
+        self._page = ""
+        self._rerun("")
 
-    def move(self, symbol: str | None = None, value: str = "") -> tuple[float, float]:
-        """Seconds to the new run's first step on the page, and to its scored map."""
-        if symbol:
-            self.values[self.sliders[symbol]] = value
-        started, first, finished = time.perf_counter(), None, None
-        timer, due = None, 0.0
-        self._rerun()
-        while time.perf_counter() - started < 60:
+    def move(self, name: str, stop: str) -> None:
+        self.moves.append(Move(time.perf_counter(), self._run))
+        widget, fragment = self._slider_box
+        event = json.dumps([{"event": "event", "value": {"moves": {name: stop}, "hidden": False}}])
+        self._rerun(fragment, id=f"$$STREAMLIT_INTERNAL_KEY_{widget}__events", json_trigger_value=event)
+
+    def watch(self, until: float, done: Callable[[], object] = lambda: False) -> None:
+        while (now := time.perf_counter()) < until and not done():
+            for fragment, (due, interval) in list(self._timers.items()):
+                if due <= now:
+                    self._timers[fragment] = (now + interval, interval)
+                    self._rerun(fragment)
+            wake = min([until, *(due for due, _ in self._timers.values())])
             try:
-                message = ForwardMsg.FromString(self.socket.recv(0.02, decode=False))
+                self._read(ForwardMsg.FromString(self._socket.recv(wake - now, decode=False)))
             except TimeoutError:
-                if timer and time.perf_counter() >= due:
-                    self._rerun(timer.fragment_id)
-                    due = time.perf_counter() + timer.interval
                 continue
-            kind = message.WhichOneof("type")
-            if kind == "new_session" and not message.metadata.run.fragment_ids:
-                timer = None
-            elif kind == "auto_rerun":
-                timer, due = message.auto_rerun, time.perf_counter() + message.auto_rerun.interval
-            elif kind == "delta" and (transport := self._read(message.delta.new_element)):
-                elapsed = time.perf_counter() - started
-                first = first or (elapsed if transport["position"] > 0 else None)
-                finished = finished or (elapsed if transport["finished"] else None)
-            elif kind == "script_finished" and finished and not timer:
-                return first or finished, finished
-        raise TimeoutError("The run never finished.")
 
-    def _rerun(self, fragment: str = "") -> None:
+    def watch_the_opening(self) -> None:
+        opened = self.moves[0]
+        self.watch(opened.started + 300, lambda: self.sliders and opened.scored < math.inf)
+
+    def _rerun(self, fragment: str, **widget: str) -> None:
         message = BackMsg()
         state = message.rerun_script
-        state.query_string, state.fragment_id, state.is_auto_rerun = (
-            self.query,
-            fragment,
-            bool(fragment),
-        )
-        for widget, value in self.values.items():
-            state.widget_states.widgets.add(id=widget).string_array_value.data.append(value)
-        self.socket.send(message.SerializeToString())
+        state.query_string, state.fragment_id = self._query, fragment
+        state.page_script_hash = self._page
+        state.is_auto_rerun = bool(fragment and not widget)
+        state.cached_message_hashes.extend(self._kept)
+        if widget:
+            state.widget_states.widgets.add(**widget)
+        self._socket.send(message.SerializeToString())
 
-    def _read(self, element: Any) -> dict[str, Any] | None:
-        kind = element.WhichOneof("type")
-        self.errors += kind == "exception" or (
-            kind == "html" and "notice error" in element.html.body
-        )
-        if kind == "slider":
-            self.sliders[element.slider.label[0]] = element.slider.id
-        if kind == "bidi_component" and '"transport"' in element.bidi_component.json[:40]:
-            return json.loads(element.bidi_component.json)
-        return None
+    def _read(self, message: ForwardMsg) -> None:
+        if message.ref_hash:
+            message = self._kept.get(message.ref_hash, message)
+        elif message.metadata.cacheable:
+            self._kept[message.hash] = message
+        kind = message.WhichOneof("type")
+        if kind == "new_session":
+            self.counts["frames" if message.metadata.run.fragment_ids else "pages"] += 1
+            if not message.metadata.run.fragment_ids:
+                self._timers.clear()
+        elif kind == "auto_rerun":
+            interval = message.auto_rerun.interval
+            if self._timers.get(fragment := message.auto_rerun.fragment_id, (0, 0))[1] != interval:
+                self._timers[fragment] = (time.perf_counter() + interval, interval)
+        elif kind == "stop_auto_rerun":
+            for fragment in message.stop_auto_rerun.fragment_ids:
+                self._timers.pop(fragment, None)
+        elif kind == "navigation":
+            self._page = message.navigation.page_script_hash
+        elif kind == "page_info_changed":
+            self._query = message.page_info_changed.query_string
+        elif kind == "delta":
+            self._see(message.delta.new_element, message.delta.fragment_id)
+
+    def _see(self, element: Any, fragment: str) -> None:
+        text, move = element.bidi_component.json, self.moves[-1]
+        self.counts["errors"] += element.HasField("exception") or "notice error" in element.html.body[:99]
+        if '"markup"' in text[:20] and (data := json.loads(text))["role"] == "cards":
+            self._run = data["run"]
+        elif '"sliders"' in text[:20]:
+            self.sliders = json.loads(text)["sliders"]
+            self._slider_box = (element.bidi_component.id, fragment)
+        elif '"transport"' in text[:20] and self._run != move.earlier_run:
+            data, elapsed = json.loads(text), time.perf_counter() - move.started
+            move.feedback = min(move.feedback, elapsed if data["position"] else math.inf)
+            move.scored = min(move.scored, elapsed if data["finished"] else math.inf)
 
 
-def table() -> str:
-    runs = count(1)
-    memory: dict[int, float] = {}
+@contextmanager
+def visiting(server: Server, query: str = "") -> Iterator[SimulatedVisitor]:
+    address = f"ws://localhost:{server.port}/_stcore/stream"
+    with connect(address, max_size=None, proxy=None, open_timeout=60) as socket:
+        visitor = SimulatedVisitor(socket, query)
+        visitor.watch_the_opening()
+        yield visitor
 
-    def visit(number: int) -> tuple[list[tuple[float, float]], int]:
-        address = f"ws://localhost:{server.port}/_stcore/stream"
-        with connect(address, max_size=None, proxy=None) as socket:
-            visitor, waits = SimulatedVisitor(socket, f"seed={number}"), []
-            visitor.move()
-            times = begin + PAUSE_SECONDS * (
-                np.arange(MOVES) + np.random.default_rng(number).random()
-            )
-            for due, position in zip([*times, *[0] * _MORE_MOVES], _POSITIONS, strict=False):
-                time.sleep(max(0, due - time.perf_counter()))
-                waits.append(visitor.move(*position))
-                if (run := next(runs)) % 100 == 0:
-                    memory[run] = sum(member.memory_info().rss for member in server.family) / 1e9
-            return waits[:MOVES], visitor.errors
 
-    with Server() as server, ThreadPoolExecutor(VISITORS) as threads:
-        with connect(
-            f"ws://localhost:{server.port}/_stcore/stream", max_size=None, proxy=None
-        ) as socket:
-            SimulatedVisitor(socket, "").move()
-        server.wait_until_idle()
-        begin = time.perf_counter() + PAUSE_SECONDS
-        results = list(threads.map(visit, range(1, VISITORS + 1)))
-        errors = sum(errors for _, errors in results) + server.log.count("Traceback")
-    first, scored = np.concatenate([waits for waits, _ in results]).T
-    rows = [
-        ["Errors", at_most(errors, 0, "d")],
-        ["Seconds to first feedback, median", f"{np.median(first):.2f}"],
-        ["Seconds to first feedback, 95th percentile", at_most(np.percentile(first, 95), 2)],
-        [
-            "Seconds to the scored map, median and 95th percentile",
-            f"{np.median(scored):.1f}, {np.percentile(scored, 95):.1f}",
-        ],
-        [
-            f"GB of server and workers after {', '.join(map(str, memory))} runs",
-            ", ".join(f"{gb:.2f}" for gb in memory.values()),
-        ],
-    ]
-    return markdown([f"{len(first)} moves by {VISITORS} visitors", "Measured (target)"], rows)
+def lesson(server: Server, new: bool, visitors: int, moves: int) -> dict[str, str]:
+    """Each visitor has one of the sliders. With `new`, each has a seed of their own too."""
+    opened: list[float] = []
+
+    def visit(number: int) -> SimulatedVisitor:
+        random = np.random.default_rng(number)
+        with visiting(server, f"seed={number + 1}" * new) as visitor:
+            opened.append(time.perf_counter())
+            while len(opened) < visitors:
+                visitor.watch(time.perf_counter() + 0.2)
+            due = max(opened) + PAUSE_SECONDS * random.random()
+            used = {(each["name"], each["stops"][each["position"]]) for each in visitor.sliders}
+            turn = number
+            while len(visitor.moves) <= moves:
+                visitor.watch(due)
+                slider = visitor.sliders[turn % len(visitor.sliders)]
+                name, now = slider["name"], slider["stops"][slider["position"]]
+                stops = [s for s in slider["stops"] if s != now and not (new and (name, s) in used)]
+                if not stops:
+                    turn += 1
+                    continue
+                used.add((name, stop := stops[random.integers(len(stops))]))
+                visitor.move(name, stop)
+                due += PAUSE_SECONDS
+            visitor.watch(due)
+        return visitor
+
+    with ThreadPoolExecutor(visitors) as threads:
+        ended = list(threads.map(visit, range(visitors)))
+        memory = sum(member.memory_info().rss for member in server.family)
+    made = [move for visitor in ended for move in visitor.moves[1:]]
+    errors = sum(each.counts["errors"] for each in ended) + server.log.count("Traceback")
+    return {
+        "First feedback, s": _percentiles([move.feedback for move in made]),
+        "Scored map, s": _percentiles([move.scored for move in made]),
+        "Scored before the next move": f"{np.isfinite([move.scored for move in made]).mean():.0%}",
+        "Errors": str(errors),
+        "GB at the end": f"{memory / 1e9:.1f}",
+    }
+
+
+def _percentiles(seconds: list[float]) -> str:
+    both = np.percentile(seconds, [50, 95], method="higher")
+    return ", ".join(f"{each:.1f}" if each < math.inf else f"over {PAUSE_SECONDS}" for each in both)
+
+
+def table(moves: int = MOVES) -> str:
+    rows = {}
+    for visitors, new in ((10, True), (VISITORS, True), (VISITORS, False)):
+        with Server() as server:
+            with visiting(server) as teacher:  # The look before the class that the manual asks for.
+                while server.busy_cores() > 0.1:
+                    teacher.watch(time.perf_counter() + 2)
+            title = f"{visitors} visitors, {'every setting new' if new else 'the same stops'}"
+            rows[title] = lesson(server, new, visitors, moves)
+    headings = ["Median, 95th percentile", *rows[title]]
+    return markdown(headings, ([title, *row.values()] for title, row in rows.items()))

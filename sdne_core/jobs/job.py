@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from itertools import count
 from threading import Event
 from time import monotonic
@@ -30,7 +31,10 @@ class Lane(IntEnum):
 
 @dataclass(eq=False)
 class Job:
-    """Safe to read from any thread: `events` grows or is replaced, and `state` is set last."""
+    """Safe to read from any thread: `events` grows or is replaced, and `state` is set last.
+
+    It is `ready` once its needs are done, and then has the `memory` that it is expected to take.
+    """
 
     request: Request
     asked_lane: Lane
@@ -42,7 +46,7 @@ class Job:
     error: InputError | JobError | None = None
     graph_size: GraphSize | None = None
     memory: float = 0
-    estimated: bool = False
+    ready: bool = False
     interrupted: bool = False
     overran: bool = False
     short_of_memory: bool = False
@@ -54,6 +58,10 @@ class Job:
     @property
     def lane(self) -> Lane:
         return max(self.asked_lane, Lane.LONG) if self.overran else self.asked_lane
+
+    @cached_property
+    def uses_umap(self) -> bool:
+        return self.request.uses_umap
 
     @property
     def active(self) -> bool:

@@ -3,6 +3,7 @@
 import atexit
 import threading
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from time import monotonic
 from typing import Any, Self
 
@@ -82,6 +83,12 @@ class Pool:
     def release(self, holders: Iterable[Holder], pause: bool = False) -> None:
         for holder in holders:
             self.hold(holder, {}, pause)
+
+    def urgency(self, holders: Iterable[Holder]) -> Lane:
+        """The first lane among these holders' unfinished jobs."""
+        with self._lock:
+            wishes = [wish for holder in holders for wish in self._held.get(holder, {}).items()]
+        return min((max(lane, job.lane) for job, lane in wishes if job.active), default=Lane.IDLE)
 
     def answer(self, visitor: str, request: Request, lane: Lane = Lane.QUICK) -> Any:
         """Wait for one answer."""
@@ -179,7 +186,7 @@ class Pool:
                 elif value is not None:  # None only gives the job a chance to be stopped.
                     job.events.append(value)
                     job.size += size
-                if monotonic() > self._dispatched + _CHECK_SECONDS:
+                if job.lane < Lane.IDLE and monotonic() > self._dispatched + _CHECK_SECONDS:
                     self._dispatch()
                 return
             self._workers[worker] = None
@@ -206,19 +213,21 @@ class Pool:
     def _dispatch(self) -> None:
         self._dispatched = monotonic()
         queued = [job for job in self._jobs.values() if job.state == "queued"]
+        running = [job for job in self._workers.values() if job and job.active]
+        # Idle jobs wait for all others.
+        if any(job.asked_lane < Lane.IDLE for job in (*running, *queued)):
+            queued = [job for job in queued if job.asked_lane < Lane.IDLE]
         broken = self._closed or self._failed_starts >= _MOST_FAILED_STARTS
-        for job in sorted(queued, key=lambda job: job.number):
+        for job in sorted(queued, key=attrgetter("number")):
             if broken:
                 job.error = JobError("No worker could start. The terminal shows why.")
-            else:
-                job.error = next((need.error for need in job.needs if need.error), None)
-                if not job.estimated and not job.needs_unfinished:
-                    self._estimate(job)
+            elif not job.ready:
+                self._check_needs(job)
             if job.error:
                 job.end("failed")
         if broken:
             return
-        self._start_workers(any(job.active and job.request.uses_umap for job in queued))
+        self._start_workers(any(job.uses_umap and job.active for job in queued))
         schedule = Schedule(self._workers, queued, self.size, self._shared)
         for worker, job in schedule.starts().items():
             job.state, self._workers[worker] = "running", job
@@ -227,10 +236,12 @@ class Pool:
             job.interrupted = True
             worker.send(job.number, "pause")
 
-    def _estimate(self, job: Job) -> None:
-        job.graph_size = next((need.graph_size for need in job.needs if need.graph_size), None)
-        job.memory, job.estimated = memory_needed(job.request, job.graph_size), True
-        job.error = too_long(job.request, job.graph_size) if self._shared else None
+    def _check_needs(self, job: Job) -> None:
+        job.error = next((need.error for need in job.needs if need.error), None)
+        if not job.needs_unfinished:
+            size = job.graph_size = next((n.graph_size for n in job.needs if n.graph_size), None)
+            job.memory, job.ready = memory_needed(job.request, size), True
+            job.error = too_long(job.request, size) if self._shared else None
 
     def _start_workers(self, umap_wanted: bool) -> None:
         """The first starts alone: it is ready sooner, and the others reuse what it compiled."""

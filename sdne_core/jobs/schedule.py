@@ -28,22 +28,23 @@ class Schedule:
     ) -> None:
         self._running = {worker: job for worker, job in workers.items() if job}
         self._free = [worker for worker, job in workers.items() if worker.ready and not job]
-        self._waiting = [
-            job for job in queued if job.state == "queued" and not job.needs_unfinished
-        ]
-        self._most_long = max(1, size - 1) if shared else size
-        if shared:
-            for worker, job in self._running.items():
-                job.overran = job.overran or worker.job_seconds() > OVERRUN_SECONDS
+        self._waiting = [job for job in queued if job.state == "queued" and job.ready]
+        self._size, self._shared = size, shared
+        for worker, job in self._running.items():
+            job.overran = shared and (job.overran or worker.job_seconds() > OVERRUN_SECONDS)
+        active = [job for job in (*self._waiting, *self._running.values()) if job.active]
+        self._first_lane = min((job.lane for job in active), default=Lane.IDLE)
+        self._crowded = len({job.visitor for job in active if job.lane <= Lane.QUICK}) > size
 
     def starts(self) -> dict[WorkerProcess, Job]:
         """By lane, then to the visitor with the fewest jobs running, then first come."""
         started = {}
         for worker in self._free:
             busy = Counter(job.visitor for job in self._running.values())
-            own = [job for job in self._waiting if job.request.uses_umap == worker.umap]
+            lanes = set(Lane) if worker.umap else self._open_lanes()
+            own = [j for j in self._waiting if j.uses_umap == worker.umap and j.lane in lanes]
             own.sort(key=lambda job: (job.lane, busy[job.visitor], job.number))
-            if chosen := next(filter(self._may_start, own), None):
+            if chosen := next(filter(self._fits, own), None):
                 self._waiting.remove(chosen)
                 worker.begin_job()
                 started[worker] = self._running[worker] = chosen
@@ -52,38 +53,39 @@ class Schedule:
     def interruptions(self) -> dict[WorkerProcess, Job]:
         """Jobs to send back to the queue, for the sake of those that could not start."""
         running = {worker: job for worker, job in self._running.items() if job.active}
-        if any(job.lane < Lane.IDLE for job in [*self._waiting, *running.values()]):
-            yielding = [worker for worker, job in running.items() if job.lane == Lane.IDLE]
-        else:
-            yielding = []
-        if any(job.lane <= Lane.QUICK for job in self._general(self._waiting)):
+        yielding = [w for w, job in running.items() if job.lane == Lane.IDLE > self._first_lane]
+        if self._is_pressed():
             general = [worker for worker in running if not worker.umap]
             yielding += [worker for worker in general if running[worker].lane == Lane.EXTRA]
             long = [worker for worker in general if running[worker].lane == Lane.LONG]
-            # Those that have done least have least to lose.
+            # Those that began last have least to lose.
             yielding += sorted(long, key=lambda worker: worker.began)[self._most_long :]
         return {worker: running[worker] for worker in yielding if not running[worker].interrupted}
 
-    def _may_start(self, job: Job) -> bool:
-        running = self._general(self._running.values())
-        if job.lane == Lane.IDLE:
-            others = [*self._waiting, *self._running.values()]
-            if any(other.active and other.lane < Lane.IDLE for other in others):
-                return False
-        long = sum(other.lane >= Lane.LONG for other in running)
-        if job.lane >= Lane.LONG and not job.request.uses_umap and long >= self._most_long:
-            return False
-        job.short_of_memory = not self._fits(job)
-        return not job.short_of_memory
+    @property
+    def _most_long(self) -> int:
+        return max(1, self._size - self._shared)
+
+    def _is_pressed(self) -> bool:
+        return any(job.lane <= Lane.QUICK and not job.uses_umap for job in self._waiting)
+
+    def _open_lanes(self) -> set[Lane]:
+        running = Counter(job.lane for worker, job in self._running.items() if not worker.umap)
+        long_may_start = running[Lane.LONG] + running[Lane.IDLE] < self._most_long
+        is_open = {
+            Lane.LIVE: True,
+            # In a crowd, two workers and most of the cores are kept for the sliders' first steps.
+            Lane.QUICK: not self._crowded or running[Lane.QUICK] < max(1, self._size - 2),
+            Lane.EXTRA: not (self._crowded or self._is_pressed()),
+            Lane.LONG: long_may_start,
+            Lane.IDLE: long_may_start,
+        }
+        return {lane for lane in Lane if is_open[lane]}
 
     def _fits(self, job: Job) -> bool:
         """Beside what the running jobs have yet to take. Alone, it has nothing to wait for."""
         large = {w: other for w, other in self._running.items() if other.memory > _SMALL_BYTES}
-        if job.memory <= _SMALL_BYTES or not large:
-            return True
         promised = sum(max(0, other.memory - w.job_bytes()) for w, other in large.items())
-        return job.memory + promised <= machine.free_memory()
-
-    @staticmethod
-    def _general(jobs: Iterable[Job]) -> list[Job]:
-        return [job for job in jobs if not job.request.uses_umap]
+        may_wait = bool(large) and job.memory > _SMALL_BYTES
+        job.short_of_memory = may_wait and job.memory + promised > machine.free_memory()
+        return not job.short_of_memory

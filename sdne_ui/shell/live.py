@@ -1,37 +1,22 @@
 """Redrawing part of a page while its jobs run, and saying what they are doing."""
 
-import threading
 import time
 from collections.abc import Callable, Hashable
 
 import streamlit as st
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
 
 from sdne_core.jobs.job import Job
 from sdne_core.jobs.requests import Downloading
 from sdne_ui.components.text import notice
 from sdne_ui.shell.navigation import write_address
-from sdne_ui.shell.session import pool
+from sdne_ui.shell.session import pool, urgency
+from sdne_ui.state.pacing import Pacer
 
 
-class Turns:
-    """Spaces out the frames of all tabs together.
-
-    A class's frames at full rate would starve the thread that sends them. While a frame waits,
-    its tab's further ticks merge into one, so everybody gets fewer frames and nobody gets none.
-    """
-
-    def __init__(self, frames_a_second: float) -> None:
-        self._gap, self._next, self._lock = 1 / frames_a_second, 0.0, threading.Lock()
-
-    def wait(self, now: float) -> float:
-        """Takes the next turn, and gives the seconds until it."""
-        with self._lock:
-            turn = max(now, self._next)
-            self._next = turn + self._gap
-        return turn - now
-
-
-_turns = Turns(20)
+_pacer = Pacer()
 
 
 def live(draw: Callable[[], None], poll: Callable[[], Hashable], every: float = 0.1) -> None:
@@ -44,14 +29,33 @@ def live(draw: Callable[[], None], poll: Callable[[], Hashable], every: float = 
 
     @st.fragment(run_every=every if waiting_for else None)
     def frame() -> None:
+        began = time.thread_time()
         if not (fresh and fresh.pop()):
             write_address()
-            time.sleep(_turns.wait(time.monotonic()))
             if poll() != waiting_for:
                 st.rerun()
         draw()
+        _set_timer(every if waiting_for else None, time.thread_time() - began)
 
     frame()
+
+
+def _set_timer(wanted: float | None, frame_seconds: float) -> None:
+    """Slows the browser's timer for this fragment while many tabs are being redrawn.
+
+    Waiting in the fragment would do that too, but would hold up the visitor's next click.
+    """
+    context, fragment = get_script_run_ctx(), ThreadState.get().fragment_id
+    assert context and fragment
+    if wanted is None:
+        _pacer.forget(context.session_id, fragment)
+        return
+    message = ForwardMsg()
+    message.auto_rerun.fragment_id = fragment
+    message.auto_rerun.interval = _pacer.interval(
+        context.session_id, fragment, urgency(), wanted, frame_seconds
+    )
+    context.enqueue(message)
 
 
 def waiting_text(job: Job | None, doing: str) -> str:

@@ -71,6 +71,12 @@ def hold(
     return connection.pool.hold(holder, wanted, pause)
 
 
+def urgency() -> Lane:
+    """The lane of the most urgent job that this tab waits for."""
+    connection = _connection()
+    return connection.pool.urgency(list(connection.holders))
+
+
 def ask(purpose: str, request: Request, lane: Lane = Lane.LIVE, patience: float = 0.25) -> Job:
     """One job, waited for briefly, since most quick ones then need no second round trip."""
     job = hold(purpose, {request: lane})[request]

@@ -76,7 +76,7 @@ class Results:
 
     def lanes(self) -> dict[Request, Lane | None]:
         scoring = lane_for(self.cost, Lane.QUICK)
-        second_fit = scoring if self.asked or not self.cost.is_long else None
+        second_fit = lane_for(self.cost, Lane.EXTRA) if self.asked or not self.cost.is_long else None
         return {
             self.train: lane_for(self.cost, Lane.LIVE),
             self.draw: lane_for(self.map_cost, scoring),
@@ -86,7 +86,7 @@ class Results:
 
     def extras(self) -> dict[Request, Lane | None]:
         """For a run that is only compared with. Its long jobs are used if done, and not started."""
-        short = (Lane.LIVE, Lane.QUICK)
+        short = (Lane.LIVE, Lane.QUICK, Lane.EXTRA)
         return {
             request: Lane.EXTRA if own in short else None for request, own in self.lanes().items()
         }
