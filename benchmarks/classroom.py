@@ -49,7 +49,9 @@ class SimulatedVisitor:
         self.moves.append(Move(time.perf_counter(), self._run))
         widget, fragment = self._slider_box
         event = json.dumps([{"event": "event", "value": {"moves": {name: stop}, "hidden": False}}])
-        self._rerun(fragment, id=f"$$STREAMLIT_INTERNAL_KEY_{widget}__events", json_trigger_value=event)
+        self._rerun(
+            fragment, id=f"$$STREAMLIT_INTERNAL_KEY_{widget}__events", json_trigger_value=event
+        )
 
     def watch(self, until: float, done: Callable[[], object] = lambda: False) -> None:
         while (now := time.perf_counter()) < until and not done():
@@ -104,7 +106,9 @@ class SimulatedVisitor:
 
     def _see(self, element: Any, fragment: str) -> None:
         text, move = element.bidi_component.json, self.moves[-1]
-        self.counts["errors"] += element.HasField("exception") or "notice error" in element.html.body[:99]
+        self.counts["errors"] += (
+            element.HasField("exception") or "notice error" in element.html.body[:99]
+        )
         if '"markup"' in text[:20] and (data := json.loads(text))["role"] == "cards":
             self._run = data["run"]
         elif '"sliders"' in text[:20]:

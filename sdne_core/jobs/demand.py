@@ -6,7 +6,7 @@ from sdne_core.errors import InputError
 from sdne_core.io.saved_runs import load_settings
 from sdne_core.jobs.requests import Draw, Load, Request, Train
 from sdne_core.settings.base import ModelSettings
-from sdne_core.settings.cost import Cost, map_cost
+from sdne_core.settings.cost import Cost, map_cost, usable_memory
 from sdne_core.settings.maps import MapSettings
 
 GraphSize = tuple[int, int]
@@ -34,7 +34,8 @@ def too_long(request: Request, size: GraphSize | None) -> InputError | None:
     if size is None or not (costs := _own_costs(request, size)):
         return None
     cost = max(costs, key=lambda cost: cost.seconds)
-    if cost.seconds <= _LONGEST_HOURS * 3600 or _is_saved(request):
+    # A job that cannot fit has a refusal of its own, which says what would.
+    if cost.seconds <= _LONGEST_HOURS * 3600 or cost.bytes > usable_memory() or _is_saved(request):
         return None
     return InputError(
         f"This would take {cost}, and the page takes on runs of up to {_LONGEST_HOURS} hours. "

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from sdne_core.settings.base import ModelSettings, setting
-from sdne_core.settings.cost import Cost
+from sdne_core.settings.cost import BASE_BYTES, Cost
 from sdne_core.settings.declaration import Method, Slider, Term
 from sdne_core.settings.sdne import SDNESettings
 
@@ -21,6 +21,7 @@ class BaselineSettings(ModelSettings):
 
     # Nodes × dimensions at which a method's arrays reach about 2 GB.
     _MAX_CELLS: ClassVar[int] = 128_000_000
+    _BYTES_PER_CELL: ClassVar[int] = 24
 
     dimension: int | None = setting(
         None,
@@ -39,11 +40,12 @@ class BaselineSettings(ModelSettings):
     def cost(self, n_nodes: int, n_edges: int) -> Cost:
         scale = self.width(n_nodes) / 128
         seconds = self._seconds_per_node() * n_nodes * max(scale, 0.5)
-        return Cost(seconds, 6000 * n_nodes * scale + 200 * n_edges)
+        memory = self._BYTES_PER_CELL * n_nodes * max(self.width(n_nodes), 32) + 200 * n_edges
+        return Cost(seconds, BASE_BYTES + memory)
 
     def _seconds_per_node(self) -> float:
         """At 128 dimensions."""
-        return 1e-4
+        return 2e-5
 
     def refusal(self, n_nodes: int, n_edges: int) -> str | None:
         if not n_edges:
@@ -75,7 +77,7 @@ class CleoraSettings(BaselineSettings):
     )
 
     def _seconds_per_node(self) -> float:
-        return 2e-6 * self.rounds
+        return 1e-6 * self.rounds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +109,7 @@ class DeepWalkSettings(BaselineSettings):
     negatives: int = _negatives()
 
     def _seconds_per_node(self) -> float:
-        return 5e-7 * self.walks * self.walk_length * self.window
+        return 4e-8 * self.walks * self.walk_length * self.window * (1 + self.negatives)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -134,7 +136,7 @@ class LINESettings(BaselineSettings):
     negatives: int = _negatives()
 
     def _seconds_per_node(self) -> float:
-        return 4e-7 * self.samples
+        return 5e-8 * self.samples * (1 + self.negatives)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,7 +160,7 @@ class GraRepSettings(BaselineSettings):
 
     def cost(self, n_nodes: int, n_edges: int) -> Cost:
         usual = super().cost(n_nodes, n_edges)
-        return Cost(4e-8 * self.order * n_nodes**2, usual.bytes + 8 * n_nodes**2)
+        return Cost(2.5e-8 * self.order * n_nodes**2, usual.bytes + 8 * n_nodes**2)
 
     def refusal(self, n_nodes: int, n_edges: int) -> str | None:
         if n_nodes > self._MAX_NODES:
@@ -175,6 +177,10 @@ class EigenmapsSettings(BaselineSettings):
         name="eigenmaps", title="Laplacian Eigenmaps", estimator="Eigenmaps", sliders=(_DIMENSION,)
     )
     _MAX_CELLS: ClassVar[int] = 32_000_000
+    _BYTES_PER_CELL: ClassVar[int] = 80
+
+    def _seconds_per_node(self) -> float:
+        return 1.7e-4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -187,3 +193,4 @@ class NeighboursSettings(BaselineSettings):
         scorers=("cosine", "counts"),
     )
     _MAX_CELLS: ClassVar[int] = 64_000_000
+    _BYTES_PER_CELL: ClassVar[int] = 40

@@ -1,7 +1,7 @@
 """Rough time and memory for a job, known before it starts, and the refusal of what cannot fit.
 
-The rates were read off `benchmarks/features.py` on two cores. They only have to tell a second from
-a minute, and a job that fits from one that does not.
+The rates are fitted to `benchmarks/estimates.py` on two cores. Times should hold within a factor of
+two, and memory errs on the high side. Both cover a run's quick scores too.
 """
 
 from collections.abc import Callable
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 LONG_SECONDS = 8
 _USABLE_MEMORY = 0.8
+# What a job takes whatever its size, such as the blocks in which it is scored.
+BASE_BYTES = 50e6
 # Every map's scores need this many neighbours of each node.
 _SCORED_NEIGHBOURS = 90
 
@@ -45,8 +47,15 @@ class Cost:
 
 
 def map_cost(settings: "MapSettings", n_nodes: int) -> Cost:
-    seconds = {"tsne": 2.5e-4, "umap": 5e-4, "pca": 1.2e-4}[settings.projection] * n_nodes
-    return Cost(seconds, 70 * n_nodes * _neighbours(settings))
+    neighbours = _neighbours(settings)
+    # The search compares all pairs, until an approximate one is cheaper.
+    search = min(3e-9 * n_nodes, 1e-4)
+    layout = {"tsne": 4e-5 + 7e-7 * neighbours, "umap": 3e-4, "pca": 2e-5}[settings.projection]
+    return Cost((search + layout) * n_nodes, BASE_BYTES + 70 * n_nodes * neighbours)
+
+
+def usable_memory() -> float:
+    return _USABLE_MEMORY * total_memory()
 
 
 def check_memory(settings: "ModelSettings", n_nodes: int, n_edges: int) -> None:
@@ -79,9 +88,9 @@ def _neighbours(settings: "MapSettings") -> float:
 
 
 def _check_bytes(needed: float, job: str, what_would_fit: Callable[[float], str]) -> None:
-    room = _USABLE_MEMORY * total_memory()
+    room = usable_memory()
     if needed > room:
         raise InputError(
             f"This {job} needs about {needed / 1e9:.1f} GB, and this machine has "
-            f"{room / 1e9:.1f} GB to give. {what_would_fit(room / needed)}"
+            f"{room / 1e9:.1f} GB to give. {what_would_fit(max(room - BASE_BYTES, 0) / needed)}"
         )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sdne_core.settings.base import NetworkSettings, setting
-from sdne_core.settings.cost import Cost
+from sdne_core.settings.cost import BASE_BYTES, Cost
 from sdne_core.settings.declaration import Method, Slider, Term
 
 
@@ -78,5 +78,6 @@ class DHNESettings(NetworkSettings):
     )
 
     def cost(self, n_nodes: int, n_edges: int) -> Cost:
-        step = 2e-8 * self.dimension * (n_nodes + n_edges / 2) + 1e-3 * self.negatives
-        return Cost(step * self.epochs, 48 * self.dimension * n_nodes + 600 * n_edges)
+        step = 2.6e-8 * self.dimension * (n_nodes + n_edges / 2) + 1e-3 * self.negatives
+        memory = 64 * self.dimension * n_nodes + (600 + 60 * self.negatives) * n_edges
+        return Cost(step * self.epochs, BASE_BYTES + memory)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from sdne_core.errors import InputError
 from sdne_core.settings import size_rules
 from sdne_core.settings.base import ModelSettings, NetworkSettings, setting
-from sdne_core.settings.cost import Cost
+from sdne_core.settings.cost import BASE_BYTES, Cost
 from sdne_core.settings.declaration import Method, Slider, Switch, Term
 
 SLIDERS = ("alpha", "beta", "nu")
@@ -327,11 +327,17 @@ class SDNESettings(NetworkSettings):
     def cost(self, n_nodes: int, n_edges: int) -> Cost:
         widths = self.widths(n_nodes)
         inner = sum(a * b for a, b in pairwise(widths))
-        step = widths[0] * (1.3e-8 * n_nodes + 6e-10 * n_edges) + 1e-10 * inner * n_nodes + 5e-4
+        # A layer of any width has the cost of a few dozen units.
+        step = (widths[0] + 24) * (1.15e-8 * n_nodes + 5e-10 * n_edges)
+        step += 8e-11 * inner * n_nodes + 5e-4
         steps = self.last_epoch * ceil(n_nodes / (self.batch_size or n_nodes))
         steps += {"random": 2, "diffusion": 6, "dbn": 60}[self.init]
-        memory = n_nodes * (48 * widths[0] + 16 * sum(widths[1:])) + 48 * inner + 300 * n_edges
-        return Cost(step * steps, memory)
+        # The diffused start is whitened, through the eigenvectors of a square matrix.
+        square = min(widths) ** 2 * (self.init == "diffusion")
+        whitening = square * (3e-10 * n_nodes + 9e-10 * min(widths))
+        per_node = 800 + (56 + 20 * self.directed) * widths[0] + 16 * sum(widths[1:])
+        memory = n_nodes * per_node + 48 * (inner + square) + 300 * n_edges
+        return Cost(step * steps + whitening, BASE_BYTES + memory)
 
     def untrained(self) -> "SDNESettings":
         """The start of this run, which scores the same whatever α, β and ν are."""

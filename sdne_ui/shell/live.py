@@ -15,7 +15,6 @@ from sdne_ui.shell.navigation import write_address
 from sdne_ui.shell.session import pool, urgency
 from sdne_ui.state.pacing import Pacer
 
-
 _pacer = Pacer()
 
 

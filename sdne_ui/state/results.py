@@ -76,7 +76,9 @@ class Results:
 
     def lanes(self) -> dict[Request, Lane | None]:
         scoring = lane_for(self.cost, Lane.QUICK)
-        second_fit = lane_for(self.cost, Lane.EXTRA) if self.asked or not self.cost.is_long else None
+        second_fit = (
+            lane_for(self.cost, Lane.EXTRA) if self.asked or not self.cost.is_long else None
+        )
         return {
             self.train: lane_for(self.cost, Lane.LIVE),
             self.draw: lane_for(self.map_cost, scoring),
