@@ -167,7 +167,7 @@ class Visit:
         return self.page.locator(f'input[type=range][aria-label^="{symbol}"]')
 
     def choose(self, label: str, option: str) -> None:
-        box = self.page.get_by_role("combobox", name=label)
+        box = self.page.get_by_role("combobox", name=label).first
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()

@@ -25,6 +25,8 @@ _LISTED_UP_TO = 3_000
 
 
 class HyperedgePanel(Panel):
+    group = "Predict"
+
     @classmethod
     def suits(cls, method: Method, loaded: Loaded) -> bool:
         return method.scores_hyperedges

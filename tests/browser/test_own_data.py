@@ -135,7 +135,7 @@ def test_triples_are_trained_and_completed(visit, tmp_path):
     visit.upload(tmp_path / "tags.csv")
     visit.button("Explore it").click()
     visit.finished()
-    visit.segment("Complete").click()
+    visit.segment("Predict").click()
     visit.choose("Known node 1", "user: u4")
     visit.choose("Known node 2", "movie: m4")
     expect(page.locator(".listing div").first).to_contain_text("t1")

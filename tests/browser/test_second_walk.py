@@ -37,7 +37,7 @@ def test_back_forward_and_a_link_keep_the_whole_view(visit, visitors, server):
         page.go_back()
     expect(page).to_have_url(re.compile(r"\?dataset=lesmis$"))
     expect(page.locator("[data-score=kl] .score-value")).to_have_text(first)
-    expect(page.locator(".formula")).to_contain_text("1·L")
+    expect(page.locator(".formula")).to_contain_text("0.5·L")
 
 
 def test_a_pause_shows_nothing_of_the_finished_run(visit):
@@ -64,13 +64,15 @@ def test_any_method_has_its_own_sliders_and_a_network_trains_further(visit):
     visit.open("hypergraphs?dataset=planted-triples&epochs=2").finished()
     visit.button("Train further").click()
     expect(page).to_have_url(re.compile("epochs=62"))
+    expect(page.locator(".map-hint")).to_contain_text("Epochs 2 → 62: held-out AUC rose")
     visit.finished()
+    visit.segment("Predict").click()
     visit.segment("Contrast").click()
     expect(page.locator(".listing div").first).to_have_text(f"DHNE{visit.score('hyperedge_auc')}")
 
 
 def test_searches_are_counted_and_link_nothing_unasked(visit):
-    page = visit.open("?dataset=planted&panel=node&search=1").page
+    page = visit.open("?dataset=planted&panel=node&search=9").page
     expect(page.get_by_text("271 nodes found; the best 50 are listed")).to_be_visible()
     visit.open("?dataset=lesmis&panel=add").finished()
 
