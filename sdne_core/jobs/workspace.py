@@ -70,7 +70,7 @@ class Workspace:
         A large one stays only while memory is plentiful, and until this worker next trains.
         """
         run = self._runs.get(request.key) or self.train(request)
-        size = run.settings.cost(run.graph.n_nodes, run.graph.n_edges).bytes
+        size = run.embedding.nbytes + sum(array.nbytes for array in run.state.values())
         if _is_small(run) or free_memory() > _PLENTIFUL * size:
             self._runs[request.key] = run
         return run
