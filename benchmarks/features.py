@@ -139,41 +139,40 @@ def _research_in_python(times: Times, case: Case, model: "SDNE") -> None:
     times.measure("two parts, and who moved", lambda: neighbour_changes(part(2020), part(2021)))
 
 
-def _command_line(case: Case) -> Times:
-    def run(*words: Any) -> float:
-        """Its peak memory in GB."""
-        command = [Path(sys.executable).with_name("sdne"), *words]
-        quiet = subprocess.DEVNULL
-        child = subprocess.Popen(command, cwd=case.folder, stdout=quiet, stderr=quiet)
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            raise RuntimeError(f"{command} failed")
-        return usage.ru_maxrss / 1e6
+def _sdne(case: Case, *words: Any) -> float:
+    """The command's peak memory in GB."""
+    command = [Path(sys.executable).with_name("sdne"), *words]
+    quiet = subprocess.DEVNULL
+    child = subprocess.Popen(command, cwd=case.folder, stdout=quiet, stderr=quiet)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise RuntimeError(f"{command} failed")
+    return usage.ru_maxrss / 1e6
 
-    times, source = Times(), (case.edges, "--nodes", "nodes.csv")
+
+def _command_line(case: Case) -> Times:
+    times, run, source = Times(), partial(_sdne, case), (case.edges, "--nodes", "nodes.csv")
     times.measure("--help", run, "--help")
     peak = times.measure("embed, with t-SNE", run, "embed", *source, "--out", "embedded")
     times["embed, peak GB"] = f"{peak:.1f}"
-    unmapped = ("--files=embedding.npz", "--out=more", "--overwrite")
-    for option in ("--features=words.npz", "--directed", "--vectors=embedding.npz"):
-        times.measure(
-            f"embed {option.partition('=')[0]}, no map", run, "embed", *source, option, *unmapped
-        )
-    year = ("--split-column=year", "--split-value=2020")
-    times.measure("embed one part, no map", run, "embed", "parts.csv", *year, *unmapped)
-    times.measure(
-        "evaluate --vectors",
-        run,
-        "evaluate",
-        *source,
-        "--vectors=embedding.npz",
-        "--method=vectors",
-    )
     if case.n <= _REPEATED_UP_TO:
         times.measure("embed DHNE", run, "embed", "triples.csv", "--method=dhne", "--out=dhne")
         times.measure("evaluate", run, "evaluate", *source, "--method=sdne")
         times.measure("sweep, 2 × 2", run, "sweep", *source, "--alpha=0,1", "--nu=1,3", "--out=s")
+    _research_on_the_command_line(times, case)
     return times
+
+
+def _research_on_the_command_line(times: Times, case: Case) -> None:
+    embed = partial(_sdne, case, "embed", "--files=embedding.npz", "--out=more", "--overwrite")
+    source, vectors = (case.edges, "--nodes=nodes.csv"), "--vectors=embedding.npz"
+    for option in ("--features=words.npz", "--directed", vectors):
+        times.measure(f"embed {option.partition('=')[0]}, no map", embed, *source, option)
+    part = ("parts.csv", "--split-column=year", "--split-value=2020")
+    times.measure("embed one part, no map", embed, *part)
+    times.measure(
+        "evaluate --vectors", _sdne, case, "evaluate", *source, vectors, "--method=vectors"
+    )
 
 
 def _page(visit: Visit, case: Case) -> Times:

@@ -82,6 +82,11 @@ def setting(default: T, label: str, help: str, **limits: Any) -> T:
     return field(default=default, metadata={"spec": spec})
 
 
+def any_text(value: Any) -> str:
+    """text."""
+    return str(value)
+
+
 def public_name(name: str) -> str:
     """What a setting is called in a URL or a table."""
     return "seed" if name == "random_state" else name

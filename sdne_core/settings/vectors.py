@@ -1,9 +1,9 @@
 """Vectors that were made elsewhere, declared as a method that nothing here can fit."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
-from sdne_core.settings.base import ModelSettings, setting
+from sdne_core.settings.base import ModelSettings, any_text, setting
 from sdne_core.settings.cost import Cost
 from sdne_core.settings.declaration import Method
 
@@ -11,11 +11,6 @@ NOT_REFITTED = (
     "These vectors were made elsewhere and may have seen the hidden links, so link prediction is "
     "left out."
 )
-
-
-def _any_text(value: Any) -> str:
-    """text."""
-    return str(value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +25,7 @@ class VectorSettings(ModelSettings):
         is_baseline=False,
     )
 
-    vectors: str = setting("", "Vectors", "The stem of their file's name.", kind=_any_text)
+    vectors: str = setting("", "Vectors", "The stem of their file's name.", kind=any_text)
 
     @property
     def title(self) -> str:

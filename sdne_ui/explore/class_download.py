@@ -16,6 +16,8 @@ _FILE, _ASKED = "class-page.html", "class page asked for"
 
 
 def class_download(tab: TabState, run: Results) -> None:
+    if not run.train.settings.method.sliders:
+        return
     source = run.train.load.source
     title = tab.visitor.title(tab.view.run.graph) if source.path else source.name
     page = ClassPage(run.train.load, run.train.settings.restarted(), run.draw.settings, title)

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 from cachetools import LRUCache
 
-from sdne_core.settings.base import Settings, setting
+from sdne_core.settings.base import Settings, any_text, setting
 from sdne_core.settings.evaluation import VALIDATION_TASKS
 from sdne_core.settings.methods import COMPARED, UNTRAINED
 
@@ -44,13 +44,8 @@ def unpack_rows(text: str, n_nodes: int) -> np.ndarray:
     return np.empty(0, np.int64)
 
 
-def _any_text(value: Any) -> str:
-    """text."""
-    return str(value)
-
-
 def text(default: str = "") -> Any:
-    return setting(default, "", "", kind=_any_text)
+    return setting(default, "", "", kind=any_text)
 
 
 def _methods(value: Any) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from sdne_core import load_dataset
+from sdne_core import load_dataset, read_vectors
 
 
 def scores_row(visit, name):
@@ -63,10 +63,19 @@ def test_a_gensim_embedding_is_uploaded_mapped_and_evaluated(visit, walks_embedd
     expect(page.get_by_text("may have seen the hidden links")).to_be_visible()
 
 
+def test_a_notebooks_plot_works_with_no_server(visit, walks_embedding):
+    plot = read_vectors(walks_embedding, load_dataset("karate")).plot(projection="pca")
+    visit.page.set_content(plot._repr_html_())
+    frame = visit.page.frame_locator("iframe")
+    expect(frame.locator(".legend-item")).to_have_text(["Mr. Hi", "Officer"])
+    frame.get_by_placeholder("Find a node").fill("33")
+    expect(frame.locator(".map-matches button").first).to_have_text("33")
+
+
 @pytest.fixture
 def books(tmp_path):
     """Three houses of 15. In book 2 a0 joins the third house, b0 is gone and Newcomer is there."""
-    random, rows = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
     houses = [[f"{house}{number}" for number in range(15)] for house in "abc"]
     rows = [(x, y) for house in houses for x in house for y in house if x < y]
     first = [pair for pair in rows if random.random() < 0.6] + [("a1", "b1"), ("b2", "c2")]
