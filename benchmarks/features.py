@@ -230,16 +230,17 @@ def _research_on_the_page(times: Times, visit: Visit, case: Case) -> None:
         explore.click()
         return visit.finished()
 
-    for title, *joined in (
-        ("vectors", "embedding.npz", "vector_files", "joined by id"),
-        ("features", "words.npz", "feature_file", "features for each node"),
-    ):
-        visit.open("data").upload(case.edges)
-        explore.wait_for()
-        page.get_by_text("Node features, or your own vectors").click()
-        kl = times.measure(f"upload {title} to scored t-SNE", join, *joined)
+    visit.open("data").upload(case.edges)
+    explore.wait_for()
+    page.get_by_text("Node features, or your own vectors").click()
+    title = "upload features to scored t-SNE"
+    kl = times.measure(title, join, "words.npz", "feature_file", "features for each node")
     switch = page.get_by_text("Directed", exact=True)
     times.measure_wait("Directed to scored t-SNE", switch.click, partial(visit.finished, kl))
+    # A known file comes back with its features, so the uploaders are on show.
+    visit.open("data").upload(case.edges)
+    title = "upload vectors to scored t-SNE"
+    times.measure(title, join, "embedding.npz", "vector_files", "Vectors 'embedding'")
     visit.open("data").upload(case.folder / "parts.csv")
     visit.choose("Split into graphs by", "year")
     (compare := visit.button("Compare the parts")).wait_for()

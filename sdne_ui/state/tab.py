@@ -109,7 +109,8 @@ class TabState:
                 return view.edited("data", nodes=key).edited("reading", **columns)
             if key == data.file:
                 return view
-            if known := self.visitor.latest_reading(key):
+            waiting = data.has_joined and not data.file
+            if not waiting and (known := self.visitor.latest_reading(key)):
                 return replace(view, data=known.files, reading=known.source.reading)
             # A node table waits for its graph, but never passes from one graph to the next.
             data = replace(DataChoice(kind=data.kind) if data.file else data, file=key)

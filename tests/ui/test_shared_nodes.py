@@ -67,3 +67,15 @@ def test_the_parts_of_a_file_stay_compared_in_the_address_and_in_explore(new_tab
     assert reopened.view == second and reopened.loaded.graph.node_ids == list("bcd")
     reopened.choose_graph("karate")
     assert not reopened.view.compared
+
+
+def test_vectors_wait_for_their_links_and_never_pass_to_the_next_file(new_tab):
+    links, vectors = b"a b\nb c\nc a\n", b"id,x,y,z\nc,0.5,1,2\nb,1.5,0,1\na,2,2.5,0\n"
+    (earlier := new_tab()).take_file("file", "links.txt", links)
+    earlier.visitor.add_graph(earlier.view.data, earlier.view.reading)
+    (tab := new_tab()).join_file("vector_files", "mine.csv", vectors)
+    tab.take_file("file", "links.txt", links)
+    graph = tab.visitor.draft(tab.view.data, tab.view.reading).load()
+    assert graph.n_edges == 3 and list(graph.vectors["mine"][:, 0]) == [2, 1.5, 0.5]
+    tab.take_file("file", "others.txt", b"x y\ny z\n")
+    assert not tab.view.data.has_joined
