@@ -16,6 +16,7 @@ _VARIANTS: dict[str, dict[str, Any]] = {
     "Random start": {"init": "random"},
     "SGD": {"optimiser": "sgd"},
     "Batches of 512": {"batch_size": 512},
+    "No node in its own row": {"self_weight": 0},
     "Self-loops, as others have": {"self_loops": True},
     "Rows not normalised": {"normalise_rows": False},
     "Two layers": {"depth": 2},

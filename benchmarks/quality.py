@@ -1,17 +1,36 @@
-"""SDNE at its default settings, beside its own epoch 0 and its targets."""
+"""SDNE at its default settings, beside random weights and its own start."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
-from benchmarks.tables import SEEDS, at_least, graph, markdown
+from benchmarks.tables import SEEDS, graph, markdown
 from sdne_core import SDNE
 from sdne_core.evaluation.classification import score_classification
 from sdne_core.evaluation.links import hide_links, score_links
+from sdne_core.evaluation.quick import HiddenLinks
 from sdne_core.evaluation.ranking import sample_rows
 from sdne_core.evaluation.reconstruction import reconstruction_map
+from sdne_core.models.training import train
+from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.methods import RANDOM, UNTRAINED, compared_settings
+from sdne_core.settings.sdne import SDNESettings
 
-F1_TARGETS = {"cora": 0.81, "wiki": 0.655, "lastfm": 0.86, "blogcatalog": 0.415}
-_MAP_TARGETS = {"cora": 0.9, "grqc": 0.95, "blogcatalog": 0.6}
+_GRAPHS = (
+    "karate",
+    "email",
+    "wiki",
+    "cora",
+    "airports",
+    "grqc",
+    "lastfm",
+    "blogcatalog",
+    "facebook",
+    "github",
+)
+_RELEASE_0_2 = SDNESettings.from_stored({"alpha": 1})
 
 
 def micro_f1(model: Any, name: str, seed: int) -> float:
@@ -29,26 +48,38 @@ def link_precision(preset: str, seed: int, **settings: Any) -> float:
     return score_links(model.link_scores, training, hidden).precision[500]
 
 
-def table() -> str:
-    rows = []
-    for name in ("cora", "wiki", "lastfm", "blogcatalog", "grqc", "email", "github"):
-        start, trained = (
-            [SDNE(random_state=seed, **epochs).fit(graph(name)) for seed in SEEDS]
-            for epochs in ({"epochs": 0}, {})
-        )
-        scores = {"decoder MAP": (lambda model, name, _: decoder_map(model, name), _MAP_TARGETS)}
-        if graph(name).labels:
-            scores = {"micro-F1": (micro_f1, F1_TARGETS), **scores}
-        for title, (score, targets) in scores.items():
-            before, after = (
-                fmean(score(model, name, model.random_state) for model in models)
-                for models in (start, trained)
-            )
-            rows.append(
-                [name, title, before, at_least(after, targets[name]) if name in targets else after]
-            )
-    before, after = (
-        fmean(link_precision("links", seed, **e) for seed in SEEDS) for e in ({"epochs": 0}, {})
+def _mean(name: str, score: Callable[[Any, int], float], settings: ModelSettings) -> float:
+    return fmean(score(_fit(name, replace(settings, random_state=seed)), seed) for seed in SEEDS)
+
+
+@lru_cache(maxsize=len(SEEDS))
+def _fit(name: str, settings: ModelSettings) -> Any:
+    return train(graph(name), settings)
+
+
+def _hidden_link_map(name: str, settings: ModelSettings) -> float:
+    links = HiddenLinks(graph(name))
+    return fmean(
+        links.score(train(links.training, replace(settings, random_state=seed))) for seed in SEEDS
     )
-    rows.append(["grqc", 'link precision@500, "links" preset', before, at_least(after, 0.91)])
-    return markdown(["Graph", "Score", "Epoch 0", "Trained (target)"], rows)
+
+
+def _row(name: str) -> list[Any]:
+    def f1(settings: ModelSettings) -> float | str:
+        if not graph(name).labels:
+            return ""
+        return _mean(name, lambda model, seed: micro_f1(model, name, seed), settings)
+
+    usual = SDNESettings()
+    controls = [f1(compared_settings(control, usual)) for control in (RANDOM, UNTRAINED)]
+    trained = [f1(usual), _mean(name, lambda model, _: decoder_map(model, name), usual)]
+    hidden = [_hidden_link_map(name, settings) for settings in (usual, _RELEASE_0_2)]
+    return [name, *controls, *trained, *hidden]
+
+
+def table() -> str:
+    f1 = ["Micro-F1, random weights", "The start", "**Trained**"]
+    hidden = ["**Hidden-link MAP**", "At 0.2.0's settings"]
+    scores = markdown(["Graph", *f1, "Decoder MAP", *hidden], map(_row, _GRAPHS))
+    precision = fmean(link_precision("links", seed) for seed in SEEDS)
+    return f'{scores}\n\nOn GrQc, the "links" preset has a link precision@500 of {precision:.3f}.'

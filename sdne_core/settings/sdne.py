@@ -41,6 +41,7 @@ class Stage(NamedTuple):
 
 
 class Sized(NamedTuple):
+    self_weight: float
     hops: int
     whitening: float
     encoder_rate: float
@@ -228,12 +229,14 @@ class SDNESettings(NetworkSettings):
         high=1,
         unset="auto",
     )
-    self_weight: float = setting(
-        2.5,
+    self_weight: float | None = setting(
+        None,
         "Self weight",
-        "In the input a node is its own neighbour, with the weight of this many of its links.",
+        "In the input a node is its own neighbour, weighing this many links. auto is 1 to 4.",
+        kind=float,
         low=0,
         high=100,
+        unset="auto",
     )
     self_loops: bool = setting(
         False, "Self-loops", "Count each node among its own neighbours, in input and target."
@@ -258,13 +261,14 @@ class SDNESettings(NetworkSettings):
         return cls.from_values({**_BEFORE_THEY_EXISTED, **values})
 
     def for_size(self, n_nodes: int, n_edges: int, epoch: int = 0) -> Sized:
-        """The start's settings and this epoch's rates on such a graph, with no `auto` left."""
+        """The settings that follow the graph's size, for this epoch, with no `auto` left."""
         degree = max(2 * n_edges / n_nodes, 1)
         stage, usual = self.stage_leading_to(epoch), SDNESettings
         pull = max(stage.alpha / usual.alpha, stage.nu / usual.nu) * (usual.beta / stage.beta) ** 2
         # Only a diffused start has something to keep, and SGD scales its own steps.
         gentle = self.init == "diffusion" and self.optimiser == "adam"
         ruled: dict[str, Any] = {
+            "self_weight": size_rules.self_weight(n_nodes),
             "hops": size_rules.hops(n_nodes, degree),
             "whitening": size_rules.whitening(degree),
             "encoder_rate": size_rules.encoder_rate(n_nodes, degree, pull) if gentle else 1,

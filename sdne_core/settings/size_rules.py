@@ -1,4 +1,4 @@
-"""What `auto` means for SDNE's start and steps, from the numbers of nodes and links.
+"""What `auto` means for SDNE's input, start and steps, from the numbers of nodes and links.
 
 The constants were chosen on validation labels and validation links; docs/sdne.md has the method.
 """
@@ -20,13 +20,18 @@ def whitening(degree: float) -> float:
     return round(_within(0.15 + 0.29 * log(degree / 12), *_WHITENING), 2)
 
 
+def self_weight(n_nodes: int) -> float:
+    """A node's own weights set it apart from its twins, but a small graph is memorised in them."""
+    return round(_within(1 + 2 * log10(n_nodes / 100), 1, 4), 1)
+
+
 def encoder_rate(n_nodes: int, degree: float, pull: float) -> float:
     """In a large graph, long steps trade the start's wide clusters for memory of single links.
 
     `pull` is α/β² or ν/β², as a multiple of its default. A strong one leaves little to memorise,
     and needs the full rate to have its effect.
     """
-    gentle = _within((32 / n_nodes) ** 0.195, 0.2, 1) * _calm(degree)
+    gentle = _within((32 / n_nodes) ** 0.185, 0.2, 1) * _calm(degree)
     return round(gentle ** (1 - log10(_within(pull / 3, 1, 10))), 2)
 
 

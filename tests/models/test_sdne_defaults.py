@@ -35,7 +35,9 @@ def test_the_loss_of_a_dense_graph_with_hubs_falls_steadily():
     assert (totals[1:] < 1.02 * totals[:-1]).all() and totals[1] < totals[0]
 
 
-@pytest.mark.parametrize("name", ["hops", "whitening", "encoder_rate", "decoder_rate"])
+@pytest.mark.parametrize(
+    "name", ["self_weight", "hops", "whitening", "encoder_rate", "decoder_rate"]
+)
 def test_auto_is_the_number_that_its_rule_gives(name):
     graph = load_dataset("lesmis")
     number = getattr(SDNESettings().for_size(graph.n_nodes, graph.n_edges), name)

@@ -102,7 +102,9 @@ def test_terms_and_gradients_with_features_and_direction(share, layers, directed
         .tocsr()
     )
     arcs.eliminate_zeros()
-    model = SDNE(beta=4, epochs=4, layers=layers, feature_share=share, directed=directed)
+    model = SDNE(
+        beta=4, epochs=4, layers=layers, self_weight=2, feature_share=share, directed=directed
+    )
     model.fit(arcs, features=random.normal(size=(40, 5)))
     weights, features = weights_of(model), model._network.features
     assert ("matrix_features" in weights) == (share > 0)

@@ -21,7 +21,8 @@ class Rows:
     def __init__(
         self, adjacency: sp.csr_matrix, settings: SDNESettings, arcs: sp.csr_matrix | None = None
     ) -> None:
-        self._self_weight = max(settings.self_weight, float(settings.self_loops))
+        sized = settings.for_size(adjacency.shape[0], adjacency.nnz // 2)
+        self._self_weight = max(sized.self_weight, float(settings.self_loops))
         self._normalise = settings.normalise_rows
         self._heaviest = adjacency.data.max()
         self.usual_link = float(np.median(adjacency.data))
