@@ -9,6 +9,8 @@ from pathlib import Path
 
 import psutil
 
+# Importing torch makes a million objects, which each full garbage collection would go through.
+IMPORT_GC_THRESHOLD = 200_000
 _MEMBERSHIP, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # In versions 2 and 1 of Linux's control groups: the limit, the use, and the cache within that use.
 _MEMORY_NAMES = (

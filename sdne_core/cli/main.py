@@ -3,6 +3,7 @@
 Nothing heavy is imported until a command runs, so that --help is instant.
 """
 
+import gc
 import io
 import os
 import sys
@@ -13,7 +14,7 @@ from typing import Any
 import click
 
 from sdne_core.errors import InputError, JobError
-from sdne_core.machine import process_settings
+from sdne_core.machine import IMPORT_GC_THRESHOLD, process_settings
 from sdne_core.settings.base import Settings, Spec, option_name
 from sdne_core.settings.evaluation import VALIDATION_TASKS, EvaluationSettings
 from sdne_core.settings.exports import EXPORTS
@@ -206,6 +207,15 @@ def sweep(**options: Any) -> None:
     run_sweep(**options)
 
 
+def run() -> None:
+    """The `sdne` command, in a process of its own."""
+    gc.set_threshold(IMPORT_GC_THRESHOLD)
+    try:
+        main()
+    finally:
+        gc.freeze()  # Or the exit would spend half a second on collections.
+
+
 def main(arguments: list[str] | None = None) -> None:
     os.environ.update(process_settings() | dict(os.environ))
     for stream in (sys.stdout, sys.stderr):
@@ -233,4 +243,4 @@ def _fail(message: str, code: int) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run()

@@ -11,7 +11,7 @@ from sdne_core.errors import JobError
 from sdne_core.jobs.demand import memory_needed, too_long
 from sdne_core.jobs.folder import PoolFolder
 from sdne_core.jobs.job import Job, Lane
-from sdne_core.jobs.process import WorkerProcess
+from sdne_core.jobs.process import WarmUp, WorkerProcess
 from sdne_core.jobs.requests import Loaded, Request
 from sdne_core.jobs.schedule import Schedule
 from sdne_core.machine import core_count
@@ -244,13 +244,14 @@ class Pool:
             job.error = too_long(job.request, size) if self._shared else None
 
     def _start_workers(self, umap_wanted: bool) -> None:
-        """The first starts alone: it is ready sooner, and the others reuse what it compiled."""
+        """Two start at once. The others follow them, and reuse what they compiled."""
         general = [worker for worker in self._workers if not worker.umap]
-        wanted = self.size if any(worker.ready for worker in general) else 1
-        kinds = [False] * (wanted - len(general))
+        warm = sum(worker.ready for worker in general) >= 2
+        wanted = self.size if warm else min(2, self.size)
+        kinds: list[WarmUp] = ["all" if place else "training" for place in range(len(general), wanted)]
         if len(general) == len(self._workers) and (
             umap_wanted or (self._warm_umap and self._drawn)
         ):
-            kinds.append(True)
-        for umap in kinds:
-            self._workers[WorkerProcess(self._folder.store, umap, self._receive)] = None
+            kinds.append("umap")
+        for kind in kinds:
+            self._workers[WorkerProcess(self._folder.store, kind, self._receive)] = None

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, Literal
 
 import psutil
 
@@ -19,6 +19,8 @@ from sdne_core.machine import process_settings
 # Idle threads sleep and do not spin, or two busy workers would slow each other many times over.
 _ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0", "OPENBLAS_THREAD_TIMEOUT": "4"}
 
+WarmUp = Literal["training", "all", "umap"]
+
 
 class WorkerProcess:
     """Calls `receive(self, kind, value, size)` from a thread of its own, last of all with "exit".
@@ -27,14 +29,14 @@ class WorkerProcess:
     """
 
     def __init__(
-        self, folder: Path, umap: bool, receive: Callable[["WorkerProcess", str, Any, int], None]
+        self, folder: Path, warm_up: WarmUp, receive: Callable[["WorkerProcess", str, Any, int], None]
     ) -> None:
-        self.umap, self.ready = umap, False
+        self.umap, self.ready = warm_up == "umap", False
         home = str(Path(sdne_core.__file__).parents[1])
         path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), home]))
         self._process = subprocess.Popen(
             # -P: a stray numpy.py in the user's folder is not to be imported.
-            [sys.executable, "-P", "-m", "sdne_core.jobs.worker", str(folder), *["umap"] * umap],
+            [sys.executable, "-P", "-m", "sdne_core.jobs.worker", str(folder), warm_up],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_ENVIRONMENT | process_settings() | dict(os.environ) | {"PYTHONPATH": path},

@@ -1,9 +1,10 @@
-"""A worker process: `python -m sdne_core.jobs.worker FOLDER [umap]`.
+"""A worker process: `python -m sdne_core.jobs.worker FOLDER WARM_UP`.
 
 It takes (number, request) and (number, "stop" | "pause") on standard input, and sends (kind, value)
 on standard output. It ends when its input closes, so it cannot outlive the pool.
 """
 
+import gc
 import os
 import pickle
 import re
@@ -17,6 +18,7 @@ from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 from sdne_core.errors import InputError, JobError
+from sdne_core.machine import IMPORT_GC_THRESHOLD
 
 
 def main() -> None:
@@ -25,6 +27,8 @@ def main() -> None:
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
 
+    usual = gc.get_threshold()
+    gc.set_threshold(IMPORT_GC_THRESHOLD)
     from sdne_core.jobs.store import Store
     from sdne_core.jobs.tasks import answer
     from sdne_core.jobs.workspace import Stopped, Workspace
@@ -32,12 +36,14 @@ def main() -> None:
     requests: SimpleQueue[tuple[int, Any]] = SimpleQueue()
     orders: dict[int, str] = {}
     threading.Thread(target=_listen, args=(requests, orders), daemon=True).start()
-    if "umap" in sys.argv[2:]:
+    if sys.argv[2] == "umap":
         warming = threading.Thread(target=_warm_umap)
         warming.start()
         warming.join()
     else:
-        _warm()
+        _warm(sys.argv[2])
+    gc.freeze()
+    gc.set_threshold(*usual)
     _send(output, "ready", None)
 
     space = Workspace(Store(Path(sys.argv[1])))
@@ -93,15 +99,26 @@ def _send(output: BinaryIO, kind: str, value: Any) -> None:
         os._exit(0)
 
 
-def _warm() -> None:
-    """Run everything once on a toy graph, so that no slider waits for an import or a compile."""
+def _warm(part: str) -> None:
+    """Run things once on a toy graph, so that no slider waits for an import or a compile.
+
+    The first worker only prepares "training", while the second begins with the map and the scores.
+    At a first start they so compile side by side, and then load each other's kernels from disk.
+    """
     from sdne_core.datasets import load_dataset
-    from sdne_core.pipeline.stages import run_pipeline
+    from sdne_core.evaluation.quick import quick_scores
+    from sdne_core.models.training import train
+    from sdne_core.pipeline.stages import draw
+    from sdne_core.settings.baselines import CleoraSettings
     from sdne_core.settings.maps import MapSettings
     from sdne_core.settings.sdne import SDNESettings
 
     graph = load_dataset("planted", size=600)
-    run_pipeline(graph, SDNESettings(epochs=1), MapSettings(), lambda event: None)
+    if part != "training":
+        model = train(graph, CleoraSettings(rounds=1, dimension=8))
+        draw(graph, model.embedding_, MapSettings(), 0, lambda frame: None)
+        quick_scores(model, graph)
+    train(graph, SDNESettings(epochs=1))
 
 
 def _warm_umap() -> None:

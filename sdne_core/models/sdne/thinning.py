@@ -5,6 +5,7 @@ entries exactly, and of the flat ones a systematic sample, in which each stands 
 of slope. That is unbiased, and adds little to the noise of the blocks. The loss is not thinned.
 """
 
+import os
 import sys
 import threading
 from typing import Any
@@ -17,7 +18,7 @@ from numba import float32, njit, prange
 from sdne_core.models.decoding import OutputGradients, OutputLayer
 from sdne_core.models.sdne.blocks import Deal
 from sdne_core.models.sparse import SparseMatrix
-from sdne_core.numerics.compiled import fast_kernel
+from sdne_core.numerics.compiled import fast_kernel, kernel_part
 from sdne_core.numerics.threads import in_slices
 
 # An entry is steep from this many times its row's mean slope.
@@ -52,11 +53,12 @@ def _run(blocks: int, *arguments: Any) -> None:
     """Blocks share no row and no column, so threads need no locks and cannot change the result."""
     torch_threads = torch.get_num_threads()
     threads = min(torch_threads, blocks)
-    if threads == 1 or sys.platform != "linux":
+    if threads == 1 or sys.platform != "linux" or os.environ.get("OMP_WAIT_POLICY") == "PASSIVE":
         in_slices(_add_blocks, blocks, blocks // threads, *arguments)
         return
-    # torch's threads spin between operations, and would keep any others off the cores. On Linux,
-    # numba's pool is those same threads. Starting it resets their number, which is put back.
+    # Unless they are passive, torch's threads spin between operations and keep others off the
+    # cores. On Linux, numba's pool is those same threads. Starting it resets their number, which
+    # is put back.
     with _launching:
         numba_threads = numba.get_num_threads()
         if torch.get_num_threads() != torch_threads:
@@ -89,10 +91,11 @@ def _add_blocks(
     right_gradient, logits, lines = (
         _aligned(length, width),
         _aligned(height, length),
-        _aligned(5, length),
+        _aligned(np.int64(5), length),
     )
     shifts, present, counted, slopes, slope_sums = lines[0], lines[1], lines[2], lines[3], lines[4]
-    taken = np.zeros(2 * length + 1, np.uint32)
+    taken = np.empty(2 * length + 1, np.uint32)
+    taken.fill(0)
     for block in range(start, stop):
         _gather(hidden, rows[block], left)
         _gather(weights, columns[block], right)
@@ -135,7 +138,7 @@ def _add_blocks(
                     weight_gradient[column, k] += right_gradient[place, k]
 
 
-@fast_kernel
+@kernel_part
 def _gather(matrix: np.ndarray, members: np.ndarray, copies: np.ndarray) -> None:
     for place, member in enumerate(members):
         row = min(member, len(matrix) - 1)
@@ -143,7 +146,7 @@ def _gather(matrix: np.ndarray, members: np.ndarray, copies: np.ndarray) -> None
             copies[place, k] = matrix[row, k]
 
 
-@fast_kernel
+@kernel_part
 def _multiply(left: np.ndarray, right: np.ndarray, count: int, products: np.ndarray) -> None:
     """left @ right[:count].T, in tiles of 4 × 2 that share their loads.
 
@@ -164,7 +167,7 @@ def _multiply(left: np.ndarray, right: np.ndarray, count: int, products: np.ndar
             products[i + 3, j], products[i + 3, j + 1] = g, h
 
 
-@fast_kernel
+@kernel_part
 def _thin(slopes: np.ndarray, steep: float, draw: float, taken: np.ndarray) -> int:
     """List the entries at which the running sum of chances passes a whole number, and count them.
 
@@ -179,15 +182,16 @@ def _thin(slopes: np.ndarray, steep: float, draw: float, taken: np.ndarray) -> i
     return int(total >> _CHANCE_BITS)
 
 
-@fast_kernel
+@kernel_part
 def _aligned(rows: int, width: int) -> np.ndarray:
     """Zeros that start on a cache line. A vector load across two lines takes twice as long."""
-    space = np.zeros(rows * width + 16, np.float32)
+    space = np.empty(rows * width + 16, np.float32)
+    space.fill(0)  # np.zeros takes longer to compile.
     start = -np.int64(space.ctypes.data) % 64 // 4
     return space[start : start + rows * width].reshape(rows, width)
 
 
-@fast_kernel
+@kernel_part
 def _sigmoid(logit: Any) -> Any:
     """Through exp(z) = exp(z/16)¹⁶ and a series, since the library's exp is not vectorised."""
     bounded: Any = min(max(logit, float32(-16)), float32(16))
