@@ -7,8 +7,10 @@ TOO_OLD := This needs Python 3.11 or newer. Name one, as in: make run PYTHON=pyt
 run: .venv/.installed
 	$(BIN)/streamlit run app.py
 
+# The browser tests in one process, and the others in a second. Idle threads must not spin.
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	OMP_WAIT_POLICY=PASSIVE OPENBLAS_THREAD_TIMEOUT=4 \
+	  $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

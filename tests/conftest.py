@@ -14,3 +14,11 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the real data files in ../shared are not here")
     return folder
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a server, or a file's fixtures, stay in one process."""
+    for item in items:
+        in_browser = item.path.parent.name == "browser"
+        item.add_marker(pytest.mark.xdist_group("browser" if in_browser else item.path.stem))

@@ -29,7 +29,7 @@ ENDLESS = "?dataset=planted&epochs=10000&batch_size=20"
     ],
 )
 def test_every_page_works_as_the_first_request(visitors, name, landmark):
-    with Server() as server:
+    with Server(environment=os.environ | {"SDNE_WORKERS": "1"}) as server:
         page = visitors(server).open(name).page
         expect(page.get_by_text(landmark, exact=True)).to_be_visible()
         expect(page.get_by_test_id("stTopNavLink")).to_have_count(7)

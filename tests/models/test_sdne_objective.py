@@ -192,6 +192,7 @@ def test_thinning_keeps_the_loss_and_ignores_the_number_of_threads(monkeypatch, 
         finally:
             torch.set_num_threads(before)
 
+    monkeypatch.delenv("OMP_WAIT_POLICY", raising=False)
     alone, shared = estimate(1), estimate(3)
     monkeypatch.setattr(thinning.sys, "platform", "darwin")
     for other in (shared, estimate(3)):
