@@ -248,7 +248,9 @@ class Pool:
         general = [worker for worker in self._workers if not worker.umap]
         warm = sum(worker.ready for worker in general) >= 2
         wanted = self.size if warm else min(2, self.size)
-        kinds: list[WarmUp] = ["all" if place else "training" for place in range(len(general), wanted)]
+        kinds: list[WarmUp] = [
+            "all" if place else "training" for place in range(len(general), wanted)
+        ]
         if len(general) == len(self._workers) and (
             umap_wanted or (self._warm_umap and self._drawn)
         ):

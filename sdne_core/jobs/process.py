@@ -29,7 +29,10 @@ class WorkerProcess:
     """
 
     def __init__(
-        self, folder: Path, warm_up: WarmUp, receive: Callable[["WorkerProcess", str, Any, int], None]
+        self,
+        folder: Path,
+        warm_up: WarmUp,
+        receive: Callable[["WorkerProcess", str, Any, int], None],
     ) -> None:
         self.umap, self.ready = warm_up == "umap", False
         home = str(Path(sdne_core.__file__).parents[1])

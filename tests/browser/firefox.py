@@ -28,7 +28,9 @@ class Tab:
 
     def wait_for(self, expression):
         """The expression's value, once that is true. It may use `$(selector)`."""
-        return until(lambda: json.loads(self._evaluate(f"JSON.stringify({expression} || 0)")["value"]))
+        return until(
+            lambda: json.loads(self._evaluate(f"JSON.stringify({expression} || 0)")["value"])
+        )
 
     def point_at(self, x, y, click=False):
         moves = [{"type": "pointerMove", "x": round(x), "y": round(y)}]
