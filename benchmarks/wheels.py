@@ -28,8 +28,7 @@ def _resolves(python: str, machine: str, tags: list[str]) -> bool:
         listed, wheels = f"{folder}/list.txt", [f"--python-version={python}", "--only-binary=:all:"]
         resolve = ["pip", "compile", "pyproject.toml", "-c", "constraints.txt", "-o", listed]
         dry_run = ["tool", "run", "pip", "install", "--dry-run", "--no-deps", "-r", listed]
-        dry_run += ["--use-feature=fast-deps", f"--target={folder}"]
-        dry_run += [f"--platform={tag}" for tag in tags]
+        dry_run += [f"--target={folder}", *(f"--platform={tag}" for tag in tags)]
         return not any(
             subprocess.run(
                 [*uv, *command, *wheels],

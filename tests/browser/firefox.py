@@ -1,4 +1,4 @@
-"""A tab of an installed Firefox, driven over WebDriver BiDi. Playwright needs a build of its own."""
+"""A tab of an installed Firefox, driven over WebDriver BiDi. Playwright needs its own build."""
 
 import json
 import shutil
@@ -39,7 +39,8 @@ class Tab:
 
     def click(self, selector, text=""):
         """The first such element that has this text."""
-        found = f"[...document.querySelectorAll({selector!r})].find(e => e.innerText.includes({text!r}))"
+        elements = f"[...document.querySelectorAll({selector!r})]"
+        found = f"{elements}.find((each) => each.innerText.includes({text!r}))"
         box = self.wait_for(f"{found}?.getBoundingClientRect()")
         self.point_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, click=True)
 

@@ -47,7 +47,8 @@ def test_the_main_walk(server, tab, tmp_path):
 
     tab.press("input[type=range][aria-label^=α]", END)
     expected = project(SDNE(alpha=200).fit_transform(load_dataset("airports"))).kl
-    assert (kl := finished(tab, kl)) == f"{expected:.3f}"
+    kl = finished(tab, kl)
+    assert kl == f"{expected:.3f}"
     tab.wait_for("location.search.includes('alpha=200') && !!$('.chart .scatterlayer .trace')")
     tab.point_at(*first_node(tab), click=True)
     tab.wait_for("location.search.includes('node=')")

@@ -91,7 +91,7 @@ def _add_blocks(
     right_gradient, logits, lines = (
         _aligned(length, width),
         _aligned(height, length),
-        _aligned(np.int64(5), length),
+        _aligned(np.int64(5), length),  # A literal would compile it a second time.
     )
     shifts, present, counted, slopes, slope_sums = lines[0], lines[1], lines[2], lines[3], lines[4]
     taken = np.empty(2 * length + 1, np.uint32)
@@ -183,7 +183,7 @@ def _thin(slopes: np.ndarray, steep: float, draw: float, taken: np.ndarray) -> i
 
 
 @kernel_part
-def _aligned(rows: int, width: int) -> np.ndarray:
+def _aligned(rows: int | np.int64, width: int) -> np.ndarray:
     """Zeros that start on a cache line. A vector load across two lines takes twice as long."""
     space = np.empty(rows * width + 16, np.float32)
     space.fill(0)  # np.zeros takes longer to compile.
