@@ -38,7 +38,7 @@ def page_style() -> str:
 
 def _mount(view: str, key: str, on_event: Callable[[Any], None] | None = None, **data: Any) -> None:
     def forward() -> None:
-        if on_event and (event := st.session_state[key].get("event")) is not None:
+        if on_event and (event := st.session_state.get(key, {}).get("event")) is not None:
             on_event(event)
 
     component = st.components.v2.component("sdne_view", js=_MOUNT, isolate_styles=False)

@@ -27,9 +27,8 @@ def test_back_forward_and_a_link_keep_the_whole_view(visit, visitors, server):
     visit.go_to("Compare")
     visit.button("Restore").first.click()
     assert visit.finished() == first
-    page.go_back()
-    visit.button("Restore").first.wait_for()
-    page.go_back()
+    for _ in range(2):
+        page.go_back()
     assert visit.finished(first) == second
     visit.choose("Graph", "Karate club")
     visit.finished(second)

@@ -4,6 +4,7 @@ let visited;
 let listening = false;
 
 const pathOf = (url) => new URL(url, document.baseURI).pathname.split("/").pop();
+const push = history.pushState.bind(history);
 const slot = (path) => `sdne ${groups[path]}`;
 
 // As if by Back or Forward, so that Streamlit runs the page and adds no entry of its own.
@@ -11,8 +12,13 @@ function go(path, query) {
   sessionStorage.setItem(slot(pathOf(location.href)), location.search);
   const target = new URL(`./${path}${query ?? sessionStorage.getItem(slot(path)) ?? ""}`, location.href);
   if (target.href === location.href) return;
-  history.pushState({}, "", target);
+  push({}, "", target);
   dispatchEvent(new PopStateEvent("popstate"));
+}
+
+// A late answer from a page that Back has left would make Streamlit go there again.
+function keepToPage() {
+  history.pushState = (state, title, url) => pathOf(url) === pathOf(location.href) && push(state, title, url);
 }
 
 function followLink(event) {
@@ -42,6 +48,7 @@ export function setUpPage(data) {
   document.cookie = `${data.cookie}; path=${home.pathname}; max-age=604800; samesite=strict${secure}`;
   if (!listening) {
     listening = true;
+    addEventListener("popstate", keepToPage, { once: true });
     addEventListener("click", followLink, { capture: true });
     const resizing = new ResizeObserver(() => requestAnimationFrame(measureTop));
     resizing.observe(document.querySelector("[data-testid=stMainBlockContainer]"));
