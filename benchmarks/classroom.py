@@ -48,7 +48,8 @@ class SimulatedVisitor:
     def move(self, name: str, stop: str) -> None:
         self.moves.append(Move(time.perf_counter(), self._run))
         widget, fragment = self._slider_box
-        event = json.dumps([{"event": "event", "value": {"moves": {name: stop}, "hidden": False}}])
+        move = {"moves": {name: stop}, "number": len(self.moves), "hidden": False}
+        event = json.dumps([{"event": "event", "value": move}])
         self._rerun(
             fragment, id=f"$$STREAMLIT_INTERNAL_KEY_{widget}__events", json_trigger_value=event
         )

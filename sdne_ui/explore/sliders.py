@@ -30,7 +30,9 @@ def on_slide(tab: TabState, stops: Mapping[str, Mapping[Any, str]]) -> Callable[
 
     def slide(event: dict[str, Any]) -> None:
         tab.hidden = bool(event.get("hidden"))
-        for name, title in event.get("moves", {}).items():
+        is_new = event.get("number", 0) > tab.heard
+        tab.heard = max(tab.heard, event.get("number", 0))
+        for name, title in event["moves"].items() if is_new else ():
             for value in (value for value, own in stops.get(name, {}).items() if own == title):
                 if value != tab.view.run.settings.latest(name):
                     tab.change_run("settings", name, value)
@@ -112,6 +114,7 @@ class SliderPanel:
         mount.sliders(
             on_slide(self._tab, stops),
             sliders=sliders,
+            heard=self._tab.heard,
             complete=all(result(jobs, ask) is not None for ask in responses.curve_requests),
             runs=runs if self._maps else None,
             previews=dict(self._previews),

@@ -80,7 +80,9 @@ def words_and_controls(tab: TabState, lesson: Lesson) -> None:
             spec = replace(spec, stops=control.stops, unset=spec.unset if value is None else None)
             stops[name] = stops_of(spec, value)
             sliders.append(slider_data(Slider(name, colour=control.term), spec, stops[name], value))
-    mount.sliders(on_slide(tab, stops), f"lesson {tab.view.lesson}", sliders=sliders)
+    mount.sliders(
+        on_slide(tab, stops), f"lesson {tab.view.lesson}", sliders=sliders, heard=tab.heard
+    )
     st.html(f'<div class="lesson question"><b>Try it.</b> {lesson.question}</div>')
 
 

@@ -22,7 +22,7 @@ class TabState:
     """`problems` say what in the address or a control could not be used, until the next change.
 
     Playback is not part of the view: it is the tracker's, and `keep_training` is this tab's own.
-    `hidden` says that the browser is showing another tab.
+    `hidden` says that the browser is showing another tab, and `heard` numbers the last slider move.
     """
 
     view: View
@@ -32,6 +32,7 @@ class TabState:
         self.visitor, self.hold, self.tracker = visitor, hold, RunTracker(hold)
         self.problems: list[str] = []
         self.keep_training = self.hidden = False
+        self.heard = 0
 
     def usual_address(self, kind: GraphKind = "graph") -> Address:
         """It opens on the file that the server was started with, or else on a dataset."""

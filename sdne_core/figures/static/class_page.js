@@ -28,6 +28,7 @@ export function show(body, title, { data, files }) {
     // The selection belongs to the visitor, and stays.
     if (run === data.runs[place()]) map.show({ ...next, focus: map.data?.focus, region: map.data?.region });
   }
+  sliders.emit = ({ number }) => sliders.update({ ...sliders.data, heard: number });
   sliders.onPoint = (name, stop) => {
     const axis = data.sliders.findIndex((slider) => slider.name === name);
     positions[axis] = data.sliders[axis].stops.indexOf(stop);

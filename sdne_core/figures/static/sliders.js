@@ -2,12 +2,12 @@
 //
 // `update(data)` takes `sliders`, as ../sliders.py makes them. `onPoint(name, stop)` is called as
 // soon as the handle reaches a stop, and says whether that stop could be shown at once. `emit` is
-// called with {moves: {name: stop}} when the handle is let go, or rests on a stop that could not.
+// called with {moves: {name: stop}, number} when the handle is let go, or rests on a stop that could
+// not. A move is sent again until the data's `heard` has reached its number.
 import { element } from "./dom.js";
 
 const REST_MS = 150;
-// For this long after a move, data from before it does not pull the handle back.
-const ANSWER_MS = 4000;
+const [AGAIN_MS, MOST_TRIES] = [2000, 10];
 // A flatter curve is not stretched to the full height, or noise would look like an effect.
 const LEAST_RANGE = 0.05;
 
@@ -41,7 +41,7 @@ export class Sliders {
 
 class Row {
   constructor(sliders, name) {
-    Object.assign(this, { sliders, name, wanted: null });
+    Object.assign(this, { sliders, name, wanted: null, number: null });
     this.root = element("div", "slider", sliders.root);
     const head = element("div", "slider-head", this.root);
     this.label = element("span", "slider-label", head);
@@ -65,18 +65,20 @@ class Row {
 
   point() {
     this.stopTimers();
-    this.wanted = this.stop;
+    Object.assign(this, { wanted: this.stop, number: null });
     this.show();
     if (!this.sliders.onPoint(this.name, this.stop)) this.resting = setTimeout(() => this.send(), REST_MS);
   }
 
-  send() {
+  send(tries = 1) {
     this.stopTimers();
+    this.number ??= Date.now();
     // Every pending move is sent, since a page may only hear the last of several quick events.
     const moved = this.sliders.rows.filter(({ wanted }) => wanted !== null);
     const moves = Object.fromEntries(moved.map(({ name, wanted }) => [name, wanted]));
-    this.sliders.emit({ moves, hidden: document.hidden });
-    this.waiting = setTimeout(() => this.giveUp(), ANSWER_MS);
+    this.sliders.emit({ moves, number: this.number, hidden: document.hidden });
+    const again = () => (tries < MOST_TRIES ? this.send(tries + 1) : this.giveUp());
+    this.waiting = setTimeout(() => this.wanted !== null && again(), AGAIN_MS);
   }
 
   giveUp() {
@@ -88,7 +90,13 @@ class Row {
 
   update(data) {
     this.data = data;
-    if (!this.held && this.wanted === data.stops[data.position]) this.wanted = null;
+    // Until a move has been heard, data from before it must not pull the handle back.
+    const arrived = this.wanted === data.stops[data.position];
+    const heard = this.number !== null && this.sliders.data.heard >= this.number;
+    if (!this.held && this.wanted !== null && heard) {
+      this.wanted = null;
+      if (!arrived) this.sliders.onWithdraw();
+    }
     this.root.style.setProperty("--term", `var(--${data.colour ?? "neutral"})`);
     this.root.title = data.help;
     this.input.ariaLabel = this.label.textContent = data.label;
