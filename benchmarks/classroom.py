@@ -20,6 +20,7 @@ from benchmarks.driving import Server
 from benchmarks.tables import markdown
 
 VISITORS, PAUSE_SECONDS, MOVES = 30, 10, 30
+_OPENING_SECONDS = 300
 
 
 @dataclass
@@ -68,7 +69,9 @@ class SimulatedVisitor:
 
     def watch_the_opening(self) -> None:
         opened = self.moves[0]
-        self.watch(opened.started + 300, lambda: self.sliders and opened.scored < math.inf)
+        self.watch(
+            opened.started + _OPENING_SECONDS, lambda: self.sliders and opened.scored < math.inf
+        )
 
     def _rerun(self, fragment: str, **widget: str) -> None:
         message = BackMsg()
@@ -138,7 +141,7 @@ def lesson(server: Server, new: bool, visitors: int, moves: int) -> dict[str, st
         random = np.random.default_rng(number)
         with visiting(server, f"seed={number + 1}" * new) as visitor:
             opened.append(time.perf_counter())
-            while len(opened) < visitors:
+            while len(opened) < visitors and time.perf_counter() < opened[0] + _OPENING_SECONDS:
                 visitor.watch(time.perf_counter() + 0.2)
             due = max(opened) + PAUSE_SECONDS * random.random()
             used = {(each["name"], each["stops"][each["position"]]) for each in visitor.sliders}
