@@ -20,6 +20,8 @@ from sdne_core.projection.scores import neighbour_accuracy
 
 # A candidate is written as on the command line. A trial gives its (validation, test) scores.
 Trial = Callable[[str, int], tuple[float, float]]
+# Reconstruction rewards memory, which the default rates hold back.
+_FULL_RATE = "encoder_rate=1 decoder_rate=1 self_weight=1 hops=16"
 
 
 def _values(candidate: str) -> dict[str, str]:
@@ -95,13 +97,13 @@ def _choose(trial: Trial, candidates: Iterable[str]) -> tuple[list[str], float]:
 
 
 def table() -> str:
-    blog = ("alpha=1", "alpha=0.1 nu=20", "alpha=0.3 nu=40 dimension=256", "nu=20 dimension=384")
-    sharp = ("alpha=1", "alpha=0.02 beta=4 nu=0.5 epochs=100 learning_rate=0.04")
+    blog = ("alpha=0.5", "alpha=0.1 nu=20", "alpha=0.3 nu=40 dimension=256", "nu=20 dimension=384")
+    sharp = ("alpha=0.5", f"alpha=0.02 beta=4 nu=0.5 epochs=100 learning_rate=0.04 {_FULL_RATE}")
     near = (
-        "alpha=1",
-        "alpha=3 nu=0.5 self_loops=true",
-        "alpha=0.2 nu=0.5 epochs=60 self_loops=true",
-        "alpha=0.2 nu=0.5 epochs=60 self_loops=true dimension=256",
+        "alpha=0.5",
+        f"alpha=3 nu=0.5 self_loops=true {_FULL_RATE}",
+        f"alpha=0.2 nu=0.5 epochs=60 self_loops=true {_FULL_RATE}",
+        f"alpha=0.2 nu=0.5 epochs=60 self_loops=true dimension=256 {_FULL_RATE}",
     )
     links = (
         "beta=3",
@@ -110,7 +112,7 @@ def table() -> str:
         "alpha=0.05 beta=2 epochs=60",
         "beta=2 dimension=256 epochs=36",
     )
-    news = ("alpha=1", "alpha=10", "alpha=1 nu=100", "alpha=100")
+    news = ("alpha=0.5", "alpha=10", "alpha=1 nu=100", "alpha=100")
     experiments = [
         ("BlogCatalog micro-F1, 50% for training", _blog_f1(0.5), blog, 0.418),
         ("BlogCatalog micro-F1, 90% for training", _blog_f1(0.9), blog, 0.44),
