@@ -168,6 +168,6 @@ def trails(
 
 def trails_caption() -> None:
     caption(
-        f"The named nodes changed most, and the grey ones are the {_FAINT_TRAILS} best linked. A "
+        f"The named nodes changed most, and up to {_FAINT_TRAILS} well-linked ones are grey. A "
         "map may put a whole cluster elsewhere by chance, so trust the lists over a trail's length."
     )

@@ -133,6 +133,7 @@ def micro_f1s(page, count):
 def test_coras_words_links_and_both_stand_side_by_side(visit, server, shared):
     shutil.copy(shared / "datasets/cora-words.npz", server.process.environ()["SDNE_DATA_DIR"])
     page = visit.open("compare?dataset=cora-words&projection=pca").page
+    expect(page.get_by_text("on average")).to_be_visible()
     visit.button("Links, features and both").click()
     links, words, both = micro_f1s(page, 3)
     titles = ["Links only", "Features only", "Both"]
