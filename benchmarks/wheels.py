@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.tables import markdown
 
 _PYTHONS = ("3.11", "3.12", "3.13", "3.14")
-# uv's name for the machine, and pip's. On Linux, pip's dry run can download 3 GB, so it is left out.
+# uv's name for the machine, and pip's. On Linux, pip's dry run could download 3 GB.
 _MACHINES = {
     "Linux, x86-64": ("x86_64-manylinux_2_28", ""),
     "Linux, Arm": ("aarch64-manylinux_2_28", ""),
