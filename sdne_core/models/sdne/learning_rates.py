@@ -46,7 +46,9 @@ def set_factor(network: Autoencoder, name: str, sized: Sized, feature_share: flo
     if name == f"matrix{network.last}":
         return sized.decoder_rate
     factor = sized.encoder_rate if name in ("matrix0", FEATURE_MATRIX) else 1
-    return factor * (1 - feature_share) if network.features and network.encodes(name) else factor
+    return (
+        factor * (1 - feature_share) ** 2 if network.features and network.encodes(name) else factor
+    )
 
 
 def sgd_factor(network: Autoencoder, name: str, link_weight: float) -> float:
