@@ -136,6 +136,7 @@ def visiting(server: Server, query: str = "") -> Iterator[SimulatedVisitor]:
 def lesson(server: Server, new: bool, visitors: int, moves: int) -> dict[str, str]:
     """Each visitor has one of the sliders. With `new`, each has a seed of their own too."""
     opened: list[float] = []
+    logs: list[str] = []
 
     def visit(number: int) -> SimulatedVisitor:
         random = np.random.default_rng(number)
@@ -158,13 +159,17 @@ def lesson(server: Server, new: bool, visitors: int, moves: int) -> dict[str, st
                 visitor.move(name, stop)
                 due += PAUSE_SECONDS
             visitor.watch(due)
+            visitor.moves.append(Move(due, ""))  # Nothing later counts for the last move.
+            visitor.watch(max(opened) + PAUSE_SECONDS * (moves + 1))
+            # Streamlit may log a connection that closes in the middle of a frame.
+            logs.append(server.log)
         return visitor
 
     with ThreadPoolExecutor(visitors) as threads:
         ended = list(threads.map(visit, range(visitors)))
         memory = sum(member.memory_info().rss for member in server.family)
-    made = [move for visitor in ended for move in visitor.moves[1:]]
-    errors = sum(each.counts["errors"] for each in ended) + server.log.count("Traceback")
+    made = [move for visitor in ended for move in visitor.moves[1:-1]]
+    errors = sum(each.counts["errors"] for each in ended) + logs[0].count("Traceback")
     return {
         "First feedback, s": _percentiles([move.feedback for move in made]),
         "Scored map, s": _percentiles([move.scored for move in made]),
