@@ -23,6 +23,9 @@ from sdne_core.machine import IMPORT_GC_THRESHOLD
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The server is one thread among the workers' many, and every visitor waits for it.
+    if hasattr(os, "nice"):
+        os.nice(7)
     # Whatever a library prints must not land among the messages.
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
