@@ -250,9 +250,9 @@ def _read_layout(record: dict[str, Any], arrays: _Arrays, graph: Graph | Hypergr
     if "links_kept" in arrays.names:
         kept = np.where(graph.degrees > 0, arrays.shaped("links_kept", n), np.nan)
     else:
-        from sdne_core.projection.scores import links_kept
+        from sdne_core.projection.scores import links_kept, map_neighbours
 
-        kept = links_kept(coords, graph.adjacency)
+        kept = links_kept(coords, graph.adjacency, map_neighbours(coords))
     return Layout(
         settings=MapSettings.from_values(record["settings"]),
         coords=coords,

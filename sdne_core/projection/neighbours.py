@@ -1,16 +1,25 @@
-"""Nearest neighbours by blocked matrix products, found once for t-SNE, UMAP and the scores."""
+"""Nearest neighbours by blocked matrix products, for t-SNE, UMAP and the scores.
+
+A large embedding gets an inverted file: k-means cells, of which each point probes the nearest.
+faiss does the same, but on macOS its OpenMP and torch's crash a process that loads both.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
+import scipy.sparse as sp
 
 from sdne_core.numerics.compiled import kernel
 from sdne_core.numerics.threads import in_slices, single_blas_thread
 
 EXACT_UP_TO = 60_000
-_BLOCK_ENTRIES, _BLOCK_ROWS = 5_000_000, (64, 256)
-_CELL_SIZE = 400
-_CANDIDATES = 20_000
+_ROWS_AT_ONCE, _COLUMNS_AT_ONCE, _RUN = 256, 2048, 32
+_QUERIES_AT_ONCE = 32_768
+_CELLS_PER_ROOT, _ROUNDS, _TRAINING_PER_CELL = 1.5, 4, 24
+# Only equal vectors crowd a cell this many times over, and any of them is as near as the rest.
+_CROWDED = 16
+_RECALL, _RECALL_ROWS, _RECALL_K = 0.97, 256, 10
+_PROBES = (2, 24)
 
 
 @dataclass(frozen=True)
@@ -24,98 +33,191 @@ class Neighbours:
         return Neighbours(self.indices[:, :k], self.squared_distances[:, :k])
 
 
-def find_neighbours(points: np.ndarray, k: int, exact_up_to: int = EXACT_UP_TO) -> Neighbours:
-    """Exact up to `exact_up_to` points. Above it, each k-means cell searches the cells near it."""
-    points = np.ascontiguousarray(points, np.float32)
-    n = len(points)
-    found = Neighbours(np.empty((n, k), np.int32), np.empty((n, k), np.float32))
-    if n <= exact_up_to:
-        search(points, np.arange(n), np.arange(n), found)
+class Index:
+    """Finds up to `most` neighbours among points of unit length.
+
+    `recall` is None if the search is exact. Otherwise it is the share of the 10 nearest that it
+    finds for a sample of the points, and as many cells are probed as bring that to 97%, up to 24.
+    """
+
+    def __init__(self, points: np.ndarray, most: int, exact: bool) -> None:
+        self.points = points = np.ascontiguousarray(points, np.float32)
+        self.recall: float | None = None
+        n, random = len(points), np.random.default_rng(0)
+        if exact:
+            return
+        centres = _centres(points, round(_CELLS_PER_ROOT * n**0.5), random)
+        rows = random.choice(n, min(n, _RECALL_ROWS), replace=False)
+        truth = nearest_among(points, points[rows], _RECALL_K, rows).indices
+        homes = nearest_among(centres, points[truth.ravel()], 1).indices.reshape(*truth.shape, 1)
+        ranked = nearest_among(centres, points[rows], len(centres)).indices
+        recalls = (homes == ranked[:, None]).mean(axis=(0, 1)).cumsum()
+        count = int(np.clip(np.searchsorted(recalls, _RECALL) + 1, *_PROBES))
+        count = min(max(count, 3 * most * len(centres) // n + 1), len(centres))
+        self.recall = float(recalls[count - 1])
+        self._probes = nearest_among(centres, points, count).indices
+        crowded = _CROWDED * n // len(centres)
+        self._cells = [cell[:crowded] for cell in _groups(self._probes[:, 0], len(centres))]
+
+    def search(self, k: int, rows: np.ndarray | None = None) -> Neighbours:
+        """The neighbours of these rows, or of all."""
+        points, rows = self.points, np.arange(len(self.points)) if rows is None else rows
+        if self.recall is None:
+            return nearest_among(points, points[rows], k, rows)
+        found = _unfilled(len(rows), k)
+        order = np.argsort(self._probes[rows, 0], kind="stable")
+        batches = np.array_split(order, 2 * (len(rows) // (2 * _QUERIES_AT_ONCE) + 1))
+
+        def search_batches(start: int, stop: int) -> None:
+            for batch in batches[start:stop]:
+                some = self._probe(k, rows[batch])
+                found.indices[batch] = some.indices
+                found.squared_distances[batch] = some.squared_distances
+
+        with single_blas_thread():
+            in_slices(search_batches, len(batches), 1)
+        # The cells near an outlier may hold too few points.
+        short = np.flatnonzero(np.isinf(found.squared_distances[:, -1]))
+        exact = nearest_among(points, points[rows[short]], k, rows[short])
+        found.indices[short], found.squared_distances[short] = (
+            exact.indices,
+            exact.squared_distances,
+        )
         return found
-    centres, cells = _cells(points)
-    sizes = np.array([len(cell) for cell in cells])
-    for number, cell in enumerate(cells):
-        # Near to any member counts, since members at a cell's rim have neighbours far outside it.
-        close = closeness(points[cell[:_CELL_SIZE]], centres)
-        nearness = (close - close.max(axis=1, keepdims=True)).max(axis=0)
-        nearness[number] = np.inf
-        order = np.argsort(-nearness, kind="stable")
-        enough = np.searchsorted(sizes[order].cumsum(), _CANDIDATES) + 1
-        search(points, cell, np.concatenate([cells[other] for other in order[:enough]]), found)
+
+    def _probe(self, k: int, rows: np.ndarray) -> Neighbours:
+        heaps, probes = _Heaps(self.points[rows], rows, k), self._probes[rows]
+        # A point's own cell goes first, so that few points of the others get into its heap.
+        for some in (probes[:, :1], probes[:, 1:]):
+            for cell, asking in zip(self._cells, _groups(some, len(self._cells)), strict=True):
+                if len(cell) and len(asking):
+                    members = self.points[cell]
+                    heaps.offer(asking // some.shape[1], members, _squares(members), cell)
+        return heaps.in_order()
+
+
+def is_large(n_points: int) -> bool:
+    return n_points > EXACT_UP_TO
+
+
+def find_neighbours(points: np.ndarray, k: int) -> Neighbours:
+    return Index(points, k, not is_large(len(points))).search(k)
+
+
+def nearest_among(
+    others: np.ndarray, queries: np.ndarray, k: int, own: np.ndarray | None = None
+) -> Neighbours:
+    """Each query's nearest `others`, exactly. `own` is its row among those, which is left out."""
+    found, squares, numbers = _unfilled(len(queries), k), _squares(others), np.arange(len(others))
+    rows = np.full(len(queries), -1) if own is None else own
+    # A short list of others lets more queries share the cost of a call.
+    block = _ROWS_AT_ONCE * (8 if len(others) <= _COLUMNS_AT_ONCE < len(queries) // 8 else 1)
+
+    def search_blocks(start: int, stop: int) -> None:
+        for first in range(start * block, stop * block, block):
+            some = slice(first, first + block)
+            heaps = _Heaps(queries[some], rows[some], k)
+            heaps.offer(np.arange(len(rows[some])), others, squares, numbers)
+            nearest = heaps.in_order()
+            found.indices[some] = nearest.indices
+            found.squared_distances[some] = nearest.squared_distances
+
+    with single_blas_thread():
+        in_slices(search_blocks, -(-len(queries) // block), 1)
     return found
 
 
-def search(points: np.ndarray, rows: np.ndarray, candidates: np.ndarray, found: Neighbours) -> None:
-    """Fill in these rows of `found` with their nearest among the candidates."""
-    others = points[candidates]
-    squares = np.einsum("ij,ij->i", others, others)
-    block = int(np.clip(_BLOCK_ENTRIES // len(candidates), *_BLOCK_ROWS))
+class _Heaps:
+    """For each query, the k nearest of the points that it has been offered."""
 
-    def search_slice(start: int, stop: int) -> None:
-        for first in range(start * block, stop * block, block):
-            some = rows[first : first + block]
-            own = points[some]
-            distances = (own * np.float32(-2)) @ others.T
-            distances += squares
-            _keep_nearest(distances, some, candidates, found.indices, found.squared_distances)
-            kept = found.squared_distances[some] + np.einsum("ij,ij->i", own, own)[:, None]
-            order = np.argsort(kept, axis=1)
-            found.squared_distances[some] = np.take_along_axis(kept, order, 1).clip(min=0)
-            found.indices[some] = np.take_along_axis(found.indices[some], order, 1)
+    def __init__(self, queries: np.ndarray, own: np.ndarray, k: int) -> None:
+        self._queries, self._own = queries, own.astype(np.int64)
+        self._kept = _unfilled(len(queries), k)
 
-    with single_blas_thread():
-        in_slices(search_slice, -(-len(rows) // block), 1)
+    def offer(
+        self, asking: np.ndarray, others: np.ndarray, squares: np.ndarray, numbers: np.ndarray
+    ) -> None:
+        heaps = (self._own, self._kept.indices, self._kept.squared_distances)
+        for first in range(0, len(asking), _ROWS_AT_ONCE):
+            some = asking[first : first + _ROWS_AT_ONCE]
+            queries = self._queries[some]
+            for column in range(0, len(others), _COLUMNS_AT_ONCE):
+                part = slice(column, column + _COLUMNS_AT_ONCE)
+                _keep_nearest(queries @ others[part].T, squares[part], numbers[part], some, *heaps)
+
+    def in_order(self) -> Neighbours:
+        distances = self._kept.squared_distances + _squares(self._queries)[:, None]
+        order = np.argsort(distances, axis=1)
+        order += np.arange(0, order.size, order.shape[1])[:, None]
+        return Neighbours(self._kept.indices.take(order), distances.take(order).clip(min=0))
 
 
 def closeness(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
     """(points, centres) values that are largest for the nearest centre."""
-    return points @ centres.T - np.einsum("ij,ij->i", centres, centres) / 2
+    return points @ centres.T - _squares(centres) / 2
 
 
-def _cells(points: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
-    """A few rounds of k-means, with any crowded cell cut into pieces."""
-    n = len(points)
-    centres = points[np.random.default_rng(0).choice(n, n // _CELL_SIZE + 1, replace=False)]
-    for _ in range(4):
-        parts = np.array_split(points, n // 4096 + 1)
-        home = np.concatenate([closeness(part, centres).argmax(axis=1) for part in parts])
-        groups = np.split(np.argsort(home, kind="stable"), np.bincount(home).cumsum()[:-1])
-        cells = [
-            cell
-            for group in groups
-            if len(group)
-            for cell in np.array_split(group, len(group) // (4 * _CELL_SIZE) + 1)
-        ]
-        centres = np.stack([points[cell].mean(axis=0) for cell in cells])
-    return centres, cells
+def _centres(points: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """A few rounds of k-means on a sample. Centres of unit length make cells of more even size."""
+    sample = points[random.permutation(len(points))[: count * _TRAINING_PER_CELL]]
+    centres = sample[:count]
+    for _ in range(_ROUNDS):
+        homes = np.unique(nearest_among(centres, sample, 1).indices[:, 0], return_inverse=True)[1]
+        ones = np.ones(len(sample), np.float32)
+        centres = sp.csr_matrix((ones, (homes, np.arange(len(sample))))) @ sample
+        centres /= np.sqrt(_squares(centres)).clip(min=1e-12)[:, None]
+    return centres
+
+
+def _groups(numbers: np.ndarray, count: int) -> list[np.ndarray]:
+    """For each number below `count`, its places in the flattened array."""
+    flat = numbers.astype(np.min_scalar_type(count)).ravel()
+    ends = np.bincount(flat, minlength=count).cumsum()
+    return np.split(np.argsort(flat, kind="stable"), ends[:-1])
+
+
+def _squares(points: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", points, points)
+
+
+def _unfilled(count: int, k: int) -> Neighbours:
+    return Neighbours(np.zeros((count, k), np.int32), np.full((count, k), np.inf, np.float32))
 
 
 @kernel
 def _keep_nearest(
-    distances: np.ndarray,
-    rows: np.ndarray,
-    candidates: np.ndarray,
+    products: np.ndarray,
+    squares: np.ndarray,
+    numbers: np.ndarray,
+    asking: np.ndarray,
+    own: np.ndarray,
     indices: np.ndarray,
     kept: np.ndarray,
 ) -> None:
-    """The k smallest of each row, unordered, by a heap whose root is the worst kept so far."""
-    k = indices.shape[1]
-    for place in range(len(rows)):
-        row = rows[place]
-        heap, members, line = kept[row], indices[row], distances[place]
-        for slot in range(k):
-            heap[slot] = np.inf
-        worst = heap[0]
-        for column in range(len(candidates)):
-            distance = line[column]
-            if distance < worst and candidates[column] != row:
-                slot = 0
-                while 2 * slot + 1 < k:
-                    child = 2 * slot + 1
-                    child += child + 1 < k and heap[child + 1] > heap[child]
-                    if heap[child] <= distance:
-                        break
-                    heap[slot], members[slot] = heap[child], members[child]
-                    slot = child
-                heap[slot], members[slot] = distance, candidates[column]
-                worst = heap[0]
+    """Each heap's root is the worst kept so far. A distance lacks its query's squared length."""
+    k, two = indices.shape[1], np.float32(2)
+    for place in range(len(asking)):
+        query = asking[place]
+        worst = kept[query, 0]
+        for first in range(0, len(numbers), _RUN):
+            run = range(np.uint64(first), np.uint64(min(first + _RUN, len(numbers))))
+            # Most runs hold nothing nearer, and vector units can tell that.
+            nearer = False
+            for column in run:
+                nearer |= squares[column] - two * products[place, column] < worst
+            if not nearer:
+                continue
+            for column in run:
+                distance = squares[column] - two * products[place, column]
+                if distance < worst and numbers[column] != own[query]:
+                    slot = 0
+                    while 2 * slot + 1 < k:
+                        left = 2 * slot + 1
+                        child = left + (kept[query, min(left + 1, k - 1)] > kept[query, left])
+                        if kept[query, child] <= distance:
+                            break
+                        kept[query, slot] = kept[query, child]
+                        indices[query, slot] = indices[query, child]
+                        slot = child
+                    kept[query, slot], indices[query, slot] = distance, numbers[column]
+                    worst = kept[query, 0]

@@ -1,29 +1,32 @@
 """From an embedding to a scored map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from sdne_core.errors import InputError
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.graph.labels import Labels
 from sdne_core.numerics.vectors import normalise
-from sdne_core.projection import scores
-from sdne_core.projection.affinities import joint_probabilities
+from sdne_core.projection import divergence, scores
+from sdne_core.projection.affinities import fuzzy_graph, joint_probabilities
 from sdne_core.projection.clusters import find_clusters
 from sdne_core.projection.layout import Frame, Layout
-from sdne_core.projection.neighbours import find_neighbours
+from sdne_core.projection.neighbours import Index, is_large
 from sdne_core.projection.orientation import align, reference_map
 from sdne_core.projection.pca import pca
-from sdne_core.projection.tsne import tsne_frames
-from sdne_core.projection.umap import umap_map
+from sdne_core.projection.tsne import Schedule, tsne_frames
+from sdne_core.projection.umap import umap_frames
 from sdne_core.settings.maps import PROJECTIONS, MapSettings
 
-_KL_NEIGHBOURS = 90
 _FEWEST_POINTS = 4
+# Neighbours for each unit of perplexity. The farther ones of the usual 3 hardly move a large map.
+_FEW_PER_PERPLEXITY = 1.5
 _MANY_SHARING = 0.05
 # At any perplexity, t-SNE draws a small graph as a few piles. A weaker attraction opens them, and
 # is back at full strength by the second of these sizes.
@@ -77,39 +80,34 @@ def projection_steps(
     coords = pca(points)
     yield Frame(0.0, turned(coords))
 
-    kl_k = min(_KL_NEIGHBOURS, n - 1)
-    neighbours = find_neighbours(points, max(kl_k, plan.k))
-    kl_perplexity = max(kl_k / 3, 1)
-    joint = joint_probabilities(neighbours.nearest(kl_k), kl_perplexity)
+    near = _Neighbourhoods.of(points, plan)
     # The noise parts nodes with equal vectors, which no gradient would.
     start = coords + random.normal(scale=1e-3 * coords.std(), size=(n, 2)).astype(np.float32)
+    frames: Iterable[tuple[float, np.ndarray]] = ()
     if plan.projection == "tsne":
-        same = (plan.k, plan.perplexity) == (kl_k, kl_perplexity)
-        own = joint if same else joint_probabilities(neighbours.nearest(plan.k), plan.perplexity)
-        for done, coords in tsne_frames(
-            own * np.float32(plan.pull) if plan.pull < 1 else own, start
-        ):
-            yield Frame(done, turned(coords))
+        frames = tsne_frames(near.links, start, Schedule.large(n) if is_large(n) else Schedule())
     elif plan.projection == "umap":
-        umap_seed = int(random.integers(2**31))
-        coords = umap_map(points, neighbours.nearest(plan.k), start, settings.min_dist, umap_seed)
+        frames = umap_frames(near.links, start, settings.min_dist, random)
+    for done, coords in frames:
+        yield Frame(done, turned(coords))
 
-    divergence = scores.Divergence(joint, coords)
-    natural = plan.projection == "tsne" and plan.pull == 1
-    scale = 1.0 if natural else divergence.best_scale()
-    nearest = np.ascontiguousarray(neighbours.nearest(scores.NEIGHBOURS).indices)
-    distances = scores.squared_distances(points, nearest)
+    kl = divergence.Divergence(near.pairs, coords)
+    # A large t-SNE stops before it has spread out, so one last step sets its scale.
+    natural = plan.projection == "tsne" and plan.pull == 1 and not is_large(n)
+    scale = 1.0 if natural else kl.best_scale()
+    distances = scores.squared_distances(points, near.nearest)
     shown = turned(coords * np.float32(scale) if plan.projection == "tsne" else coords)
+    on_map = scores.map_neighbours(shown)
     yield Layout(
         settings=settings.relevant(),
         coords=shown,
-        kl=divergence.at(scale),
-        neighbours=nearest,
-        kept=scores.neighbours_kept(points, distances, coords),
-        clusters=find_clusters(points, nearest),
-        links_kept=scores.links_kept(shown, graph.adjacency) if graph else None,
+        kl=kl.at(scale),
+        neighbours=near.nearest,
+        kept=scores.neighbours_kept(points, distances, on_map),
+        clusters=find_clusters(points, near.nearest),
+        links_kept=scores.links_kept(shown, graph.adjacency, on_map) if graph else None,
         accuracy=None if labels is None else scores.neighbour_accuracy(coords, labels),
-        notes=plan.notes + _shared_vectors_note(distances),
+        notes=plan.notes + _shared_vectors_note(distances) + _sample_note(near.recall),
     )
 
 
@@ -118,6 +116,15 @@ def _shared_vectors_note(distances: np.ndarray) -> tuple[str, ...]:
     if sharing < _MANY_SHARING * len(distances):
         return ()
     return (f"{sharing:,} of the {len(distances):,} nodes share their vector with another.",)
+
+
+def _sample_note(recall: float | None) -> tuple[str, ...]:
+    if recall is None:
+        return ()
+    return (
+        f"KL is estimated from a sample of {divergence.SAMPLED_PAIRS:,} pairs, and the search for "
+        f"neighbours finds about {recall:.0%} of them.",
+    )
 
 
 @dataclass(frozen=True)
@@ -145,10 +152,43 @@ class _Plan:
             name, asked, used = "n_neighbors", settings.n_neighbors, n - 1
         used = min(asked, used)
         note = f"{name} was lowered from {asked:g} to {used:.3g}, the most that {n} nodes allow."
-        k = round(3 * used) if projection == "tsne" else int(used) - 1
+        per_perplexity = _FEW_PER_PERPLEXITY if is_large(n) else 3
+        k = round(per_perplexity * used) if projection == "tsne" else int(used) - 1
         pull = float(np.interp(n, _SMALL_GRAPH, (_SMALL_PULL, 1)))
         by_default = settings.relevant() == MapSettings(projection=projection)
         return cls(projection, k, used, pull, (note,) if used < asked and not by_default else ())
+
+
+@dataclass(frozen=True)
+class _Neighbourhoods:
+    """What one search gives: the `links` that draw the map, and what its scores need."""
+
+    links: sp.csr_matrix | None
+    pairs: divergence.Pairs
+    nearest: np.ndarray
+    recall: float | None
+
+    @classmethod
+    def of(cls, points: np.ndarray, plan: _Plan) -> "_Neighbourhoods":
+        large, scored = is_large(len(points)), min(divergence.NEIGHBOURS, len(points) - 1)
+        index = Index(points, max(scored, plan.k), exact=not large)
+        found = index.search(max(scores.NEIGHBOURS if large else scored, plan.k))
+
+        @cache
+        def joint(k: int, perplexity: float) -> sp.csr_matrix:
+            return joint_probabilities(found.nearest(k), perplexity)
+
+        if large:
+            pairs = divergence.sampled_pairs(index)
+        else:
+            pairs = divergence.all_pairs(joint(scored, max(scored / 3, 1)))
+        links = None
+        if plan.projection == "tsne":
+            links = joint(plan.k, plan.perplexity)
+            links = links * np.float32(plan.pull) if plan.pull < 1 else links
+        elif plan.projection == "umap":
+            links = fuzzy_graph(found.nearest(plan.k))
+        return cls(links, pairs, found.nearest(scores.NEIGHBOURS).indices.copy(), index.recall)
 
 
 def _checked(embedding: np.ndarray) -> np.ndarray:

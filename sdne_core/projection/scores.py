@@ -2,60 +2,36 @@
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.optimize import minimize_scalar
 from scipy.spatial import KDTree
 
 from sdne_core.graph.labels import Labels
-from sdne_core.projection.forces import Tree
+from sdne_core.machine import core_count
+from sdne_core.numerics.threads import in_slices
 
 NEIGHBOURS = 10
 SAME_VECTOR = 1e-10
-_EXACT_UP_TO = 12_000
-_ROWS_AT_ONCE = 512
-
-
-class Divergence:
-    """KL(P‖Q) of one map, at any global scale."""
-
-    def __init__(self, joint: sp.csr_matrix, coords: np.ndarray) -> None:
-        self._coords, self._tree, self._p = coords, Tree(coords), joint.data
-        rows = np.repeat(coords, np.diff(joint.indptr), axis=0)
-        rows -= coords.take(joint.indices, axis=0)
-        self._squares = np.einsum("ij,ij->i", rows, rows)
-        self._entropy = -self._mean(np.log(np.maximum(self._p, np.float32(1e-30))))
-
-    def at(self, scale: float = 1.0, theta: float | None = None) -> float:
-        if theta is None:
-            theta = 0.0 if len(self._coords) <= _EXACT_UP_TO else 0.15
-        _, normaliser = self._tree.repulsion(self._coords * np.float32(scale), theta)
-        cross_entropy = self._mean(np.log1p(self._squares * np.float32(scale**2)))
-        return max(0.0, cross_entropy + float(np.log(normaliser)) - self._entropy)
-
-    def best_scale(self) -> float:
-        """For maps that have no natural scale."""
-        size = float(self._coords.std()) or 1.0
-        best = minimize_scalar(
-            lambda power: self.at(10**power / size, theta=0.3),
-            bounds=(-2, 3),
-            options={"xatol": 0.01},
-        )
-        return float(10**best.x / size)
-
-    def _mean(self, values: np.ndarray) -> float:
-        return float((self._p * values).sum(dtype=np.float64))
+_ROWS_AT_ONCE = 128
+_SHARED_FROM = 2000
 
 
 def map_neighbours(coords: np.ndarray) -> np.ndarray:
     """Each point's nearest others on the map."""
     n, k = len(coords), min(NEIGHBOURS, len(coords) - 1)
-    points = _parted(coords)
-    return KDTree(points).query(points, k + 1)[1].reshape(n, -1)[:, 1:]
+    tree, nearest = _tree(coords), np.empty((n, k), np.int32)
+    # In the tree's own order, one query after another reads the same memory.
+    found = tree.query(tree.data[tree.indices], k + 1, workers=_workers(n))[1]
+    nearest[tree.indices] = found.reshape(n, -1)[:, 1:]
+    return nearest
 
 
-def _parted(coords: np.ndarray) -> np.ndarray:
+def _workers(queries: int) -> int:
+    return core_count() if queries > _SHARED_FROM else 1
+
+
+def _tree(coords: np.ndarray) -> KDTree:
     """A k-d tree turns quadratic on stacked points, so part them by far less than a pixel."""
     blur = np.random.default_rng(0).normal(scale=1e-9 * (coords.std() or 1), size=coords.shape)
-    return coords + blur
+    return KDTree(coords + blur, 16, compact_nodes=False, balanced_tree=False)
 
 
 def shared_neighbours(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -66,33 +42,40 @@ def shared_neighbours(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def squared_distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     """From each point to each of its row of `others`. Equal vectors give exactly 0."""
     squares = np.empty(others.shape, np.float32)
-    for start in range(0, len(points), _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
-        gaps = points[others[rows]] - points[rows, None]
-        squares[rows] = np.einsum("ijk,ijk->ij", gaps, gaps)
+
+    def fill(start: int, stop: int) -> None:
+        for first in range(start, stop, _ROWS_AT_ONCE):
+            rows = slice(first, min(first + _ROWS_AT_ONCE, stop))
+            gaps = points.take(others[rows], axis=0)
+            gaps -= points[rows, None]
+            squares[rows] = np.einsum("ijk,ijk->ij", gaps, gaps)
+
+    in_slices(fill, len(points), 8 * _ROWS_AT_ONCE)
     return squares
 
 
-def neighbours_kept(points: np.ndarray, nearest: np.ndarray, coords: np.ndarray) -> np.ndarray:
+def neighbours_kept(points: np.ndarray, nearest: np.ndarray, on_map: np.ndarray) -> np.ndarray:
     """The share of each point's nearest on the map that are among its nearest in the embedding.
 
-    `nearest` holds the squared distances of those. A tie with the last of them counts as kept.
+    `nearest` holds the squared distances of the latter, and a tie with the last counts as kept.
     """
     reach = nearest.max(axis=1, keepdims=True) * (1 + 1e-5) + SAME_VECTOR
-    kept = squared_distances(points, map_neighbours(coords)) <= reach
+    kept = squared_distances(points, on_map) <= reach
     return kept.mean(axis=1, dtype=np.float32)
 
 
-def links_kept(coords: np.ndarray, adjacency: sp.csr_matrix) -> np.ndarray:
+def links_kept(coords: np.ndarray, adjacency: sp.csr_matrix, on_map: np.ndarray) -> np.ndarray:
     """The share of each node's d links that are among its max(d, 10) nearest on the map."""
-    points, degrees = _parted(coords), np.diff(adjacency.indptr)
-    tree, reach = KDTree(points), np.empty(len(points))
-    counts = np.minimum(np.maximum(degrees, NEIGHBOURS), len(points) - 1)
-    order = np.argsort(counts, kind="stable")
-    for rows in np.split(order, np.flatnonzero(np.diff(counts[order])) + 1):
-        reach[rows] = tree.query(points[rows], [counts[rows[0]] + 1])[0][:, 0]
+    tree, degrees = _tree(coords), np.diff(adjacency.indptr)
+    points, counts = tree.data, np.minimum(degrees, len(coords) - 1)
+    reach = np.hypot(*(points - points.take(on_map[:, -1], axis=0)).T)
+    hubs = tree.indices[counts[tree.indices] > NEIGHBOURS]
+    for count in np.unique(counts[hubs]):
+        rows = hubs[counts[hubs] == count]
+        workers = _workers(len(rows) * count // NEIGHBOURS)
+        reach[rows] = tree.query(points[rows], [count + 1], workers=workers)[0][:, 0]
     sources = np.repeat(np.arange(len(points)), degrees)
-    lengths = np.hypot(*(points[sources] - points[adjacency.indices]).T)
+    lengths = np.hypot(*(points.take(sources, axis=0) - points.take(adjacency.indices, axis=0)).T)
     kept = np.bincount(sources, lengths <= reach[sources] * (1 + 1e-9), len(points))
     return np.where(degrees > 0, kept / degrees.clip(min=1), np.nan).astype(np.float32)
 

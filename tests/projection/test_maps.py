@@ -16,12 +16,19 @@ from sdne_core import SDNE, InputError, load_dataset, project
 from sdne_core.graph.labels import Labels
 from sdne_core.numerics import threads
 from sdne_core.numerics.vectors import normalise
-from sdne_core.projection import neighbours
+from sdne_core.projection import divergence, neighbours
+from sdne_core.projection.affinities import fuzzy_graph
 from sdne_core.projection.forces import Tree
 from sdne_core.projection.layout import Frame
 from sdne_core.projection.orientation import align
 from sdne_core.projection.project import projection_steps
-from sdne_core.projection.scores import neighbour_accuracy
+from sdne_core.projection.scores import (
+    map_neighbours,
+    neighbour_accuracy,
+    neighbours_kept,
+    squared_distances,
+)
+from sdne_core.projection.umap import curve
 from sdne_core.settings.maps import MapSettings
 
 PIXELS, DIGITS = load_digits(return_X_y=True)
@@ -72,6 +79,26 @@ def test_umap_follows_its_settings_and_its_seed():
     assert 2 * gaps[0] < gaps[1] and tight.accuracy > 0.95
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_umap_has_umap_learns_graph_and_curve_and_keeps_as_many_neighbours():
+    from umap import UMAP
+
+    points = normalise(POINTS)
+    theirs = UMAP(random_state=0).fit(points)
+    graph = fuzzy_graph(neighbours.find_neighbours(points, 14))
+    np.testing.assert_allclose(graph.toarray(), theirs.graph_.toarray(), atol=5e-3)
+    assert curve(0.1) == pytest.approx((theirs._a, theirs._b), rel=1e-4)
+    layout = project(POINTS, "umap")
+    nearest = squared_distances(points, layout.neighbours)
+    assert (
+        layout.preservation
+        >= neighbours_kept(points, nearest, map_neighbours(theirs.embedding_)).mean()
+    )
+    assert layout.kl <= 1.05 * min(
+        kl_by_definition(POINTS, theirs.embedding_ * s) for s in (2, 4, 8)
+    )
+
+
 def test_preservation_is_the_share_of_ten_nearest_kept():
     layout = project(POINTS, "pca")
     near = [
@@ -100,23 +127,48 @@ def test_the_tree_gives_the_sums_over_all_pairs(n, scale):
             assert np.linalg.norm(found - forces) <= tolerance * np.linalg.norm(forces)
 
 
-def test_neighbours_are_exact_and_nearly_so_when_searched_by_cell(monkeypatch):
+def test_neighbours_are_exact_and_nearly_so_when_searched_by_cell():
     points = normalise(PIXELS)
     distances, indices = NearestNeighbors(n_neighbors=20).fit(points).kneighbors()
     exact = neighbours.find_neighbours(points, 20)
     np.testing.assert_allclose(exact.squared_distances, distances**2, atol=1e-5)
-    monkeypatch.setattr(neighbours, "_CELL_SIZE", 30)
-    monkeypatch.setattr(neighbours, "_CANDIDATES", 400)
-    rough = neighbours.find_neighbours(points, 20, exact_up_to=0).indices
-    assert (rough[:, :, None] == indices[:, None]).any(axis=2).mean() > 0.97
+    index = neighbours.Index(points, 20, exact=False)
+    rough = index.search(20).indices
+    recall = (indices[:, :10, None] == rough[:, None]).any(axis=2).mean()
+    assert 0.95 < recall < 1 and index.recall == pytest.approx(recall, abs=0.02)
+    np.testing.assert_array_equal(index.search(20, np.array([7, 3, 7])).indices, rough[[7, 3, 7]])
 
 
-def test_the_map_depends_neither_on_cores_nor_on_frames(monkeypatch):
-    points = np.tile(PIXELS, (2, 1))[:2100]
-    *frames, streamed = projection_steps(points, MapSettings(), 0)
-    assert len(frames) > 20 and all(isinstance(frame, Frame) for frame in frames)
+@pytest.mark.parametrize("k", [5, 300])
+def test_every_point_gets_its_neighbours_among_stacks_and_outliers(k):
+    points = normalise(np.vstack([PIXELS[:200], np.zeros((3000, 64))]))
+    found = neighbours.Index(points, 5, exact=False).search(k)
+    squares = np.square(points[found.indices[::9]] - points[::9, None]).sum(axis=2)
+    np.testing.assert_allclose(found.squared_distances[::9], squares, atol=1e-5)
+    assert all(len({*row} - {own}) == k for own, row in enumerate(found.indices.tolist()))
+
+
+@pytest.mark.parametrize("method", ["tsne", "umap", "pca"])
+def test_a_large_map_is_about_as_good_and_says_what_it_estimates(method, monkeypatch):
+    usual = project(PIXELS, method)
+    monkeypatch.setattr(neighbours, "EXACT_UP_TO", 1000)
+    monkeypatch.setattr(divergence, "_SAMPLED_POINTS", 800)
+    large = project(PIXELS, method)
+    assert usual.notes == () and "estimated from a sample" in large.notes[0]
+    assert large.kl == pytest.approx(usual.kl, abs=0.15)
+    assert large.preservation > usual.preservation - 0.05
+    if method == "tsne":
+        assert large.kl == pytest.approx(kl_by_definition(PIXELS, large.coords), abs=0.08)
+
+
+@pytest.mark.parametrize(("method", "exact_up_to"), [("tsne", 5000), ("umap", 1000)])
+def test_the_map_depends_neither_on_cores_nor_on_frames(method, exact_up_to, monkeypatch):
+    monkeypatch.setattr(neighbours, "EXACT_UP_TO", exact_up_to)
+    points = np.tile(PIXELS, (3, 1))[: 2100 if method == "tsne" else 4200]
+    *frames, streamed = projection_steps(points, MapSettings(projection=method), 0)
+    assert len(frames) > 10 and all(isinstance(frame, Frame) for frame in frames)
     monkeypatch.setattr(threads, "core_count", lambda: 1)
-    np.testing.assert_array_equal(project(points).coords, streamed.coords)
+    np.testing.assert_array_equal(project(points, method).coords, streamed.coords)
 
 
 @pytest.mark.parametrize("method", ["tsne", "umap", "pca"])
