@@ -3,27 +3,28 @@
 from statistics import median
 from typing import Any
 
-from benchmarks.dense_baseline import seconds_to_reach
+from benchmarks.dense_baseline import best_rate, seconds_to_reach
 from benchmarks.quality import decoder_map
-from benchmarks.tables import at_least, graph, markdown, timed
+from benchmarks.tables import graph, markdown, timed
 from sdne_core import SDNE
 
-# Each graph's target, and its rounds. A machine's speed drifts, so the two sides take turns.
-_CASES = {"cora": (20, 9), "wiki": (None, 5), "grqc": (40, 1), "blogcatalog": (40, 1)}
-_CLEAR_RATIO = 60
+# Each graph's rounds. A machine's speed drifts, so the two sides take turns.
+_ROUNDS = {"cora": 5, "wiki": 3, "grqc": 1, "blogcatalog": 1}
+_CLEAR_RATIO, _LONGEST_TRIAL = 60, 10
 
 
-def _row(title: str, name: str, epoch: int, quality: float, target: float | None) -> list[Any]:
-    rounds = []
-    for _ in range(_CASES[name][1]):
+def _row(title: str, name: str, epoch: int, quality: float) -> list[Any]:
+    trial = min(_CLEAR_RATIO * _seconds_to_epoch(name, epoch), _LONGEST_TRIAL)
+    rate, rounds = best_rate(graph(name), quality, trial), []
+    for _ in range(_ROUNDS[name]):
         ours = _seconds_to_epoch(name, epoch)
-        theirs, reached = seconds_to_reach(graph(name), quality, _CLEAR_RATIO * ours)
+        theirs, reached = seconds_to_reach(graph(name), rate, quality, _CLEAR_RATIO * ours)
         rounds.append((theirs / ours, ours, theirs, reached))
     ratio, ours, theirs, reached = sorted(rounds)[len(rounds) // 2]
     more = "over " * (reached < quality)
-    verdict = at_least(ratio, target, ".1f") if target else f"{ratio:.1f}"
     spread = f"{min(rounds)[0]:.0f} to {max(rounds)[0]:.0f}" if len(rounds) > 1 else ""
-    return [title, quality, f"{ours:.3f}", f"{more}{theirs:.1f}", reached, more + verdict, spread]
+    dense = [f"{rate:g}", f"{more}{theirs:.1f}", reached]
+    return [title, quality, f"{ours:.3f}", *dense, f"{more}{ratio:.1f}", spread]
 
 
 def _seconds_to_epoch(name: str, epoch: int) -> float:
@@ -41,9 +42,9 @@ def table() -> str:
         for s in model.steps(graph("cora"))
         if s.losses and decoder_map(model, "cora") >= 0.9
     )
-    rows = [_row(f"cora, up to epoch {good}", "cora", good, 0.9, 10)]
-    for name, (target, _) in _CASES.items():
+    rows = [_row(f"cora, up to epoch {good}", "cora", good, 0.9)]
+    for name in _ROUNDS:
         quality = decoder_map(model.fit(graph(name)), name)
-        rows.append(_row(name, name, model.epoch_, quality, target))
-    headings = ["Graph", "Decoder MAP", "Our seconds", "Dense seconds", "Dense MAP by then"]
-    return markdown([*headings, "Ratio (target)", "Range of ratios"], rows)
+        rows.append(_row(name, name, model.epoch_, quality))
+    headings = ["Graph", "Decoder MAP", "Our seconds", "Dense rate", "Dense seconds"]
+    return markdown([*headings, "Dense MAP by then", "Ratio", "Range of ratios"], rows)

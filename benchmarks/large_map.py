@@ -24,7 +24,7 @@ from sdne_core.graph import as_graph
 from sdne_core.numerics.vectors import normalise
 from sdne_core.projection.clusters import find_clusters
 from sdne_core.projection.layout import Clusters, Layout
-from sdne_core.projection.scores import links_kept
+from sdne_core.projection.scores import links_kept, map_neighbours
 from sdne_core.settings.baselines import CleoraSettings
 from sdne_core.settings.maps import MapSettings
 
@@ -154,9 +154,10 @@ def _captions_on_cora() -> list[str]:
     cora = graph("cora")
     points = normalise(SDNE().fit_transform(cora))
     layout = project(points, graph=cora)
+    on_map = map_neighbours(layout.coords)
 
     def added() -> None:
-        find_clusters(points, layout.neighbours), links_kept(layout.coords, cora.adjacency)
+        find_clusters(points, layout.neighbours), links_kept(layout.coords, cora.adjacency, on_map)
         map_data(build_scene(cora, layout, MapStyle()))
 
     return [

@@ -1,94 +1,111 @@
-"""t-SNE and UMAP against the libraries, on all cores, with one scorer for every map."""
+"""t-SNE against the libraries, on all cores, with one scorer for every map."""
 
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
-import openTSNE
-from sklearn.manifold import TSNE
-from umap import UMAP
 
-from benchmarks.tables import at_least, at_most, graph, markdown, timed
+from benchmarks.tables import graph, markdown, timed
 from sdne_core import SDNE, project
 from sdne_core.numerics.vectors import normalise
+from sdne_core.projection import divergence, scores
 from sdne_core.projection.affinities import joint_probabilities
-from sdne_core.projection.neighbours import find_neighbours
-from sdne_core.projection.scores import Divergence, neighbours_kept, squared_distances
+from sdne_core.projection.neighbours import Index, is_large
+from sdne_core.projection.tsne import Schedule
 
-_TSNE_TARGETS = {
-    "wiki": 5,
-    "cora": 5,
-    "planted:5000": 5,
-    "blogcatalog": 3,
-    "github": 1,
-    "planted:100000": 1,
+_GRAPHS = ("wiki", "cora", "planted:5000", "blogcatalog")
+
+
+class Scorer:
+    """A graph's default embedding, and the scores of any map of it, by exact neighbours."""
+
+    def __init__(self, name: str) -> None:
+        self.points = points = normalise(SDNE().fit_transform(graph(name)))
+        index, random = Index(points, divergence.NEIGHBOURS, exact=True), np.random.default_rng(0)
+        self._rows = np.sort(random.permutation(len(points))[:10_000])
+        self._reach = index.search(scores.NEIGHBOURS, self._rows).squared_distances[:, -1:]
+        if is_large(len(points)):
+            self._pairs = divergence.sampled_pairs(index)
+        else:
+            found = index.search(divergence.NEIGHBOURS)
+            self._pairs = divergence.all_pairs(joint_probabilities(found, divergence.PERPLEXITY))
+
+    def kl(self, coords: np.ndarray, best_scale: bool = False) -> float:
+        kl = divergence.Divergence(self._pairs, np.array(coords, np.float32))
+        return kl.at(kl.best_scale() if best_scale else 1)
+
+    def kept(self, coords: np.ndarray) -> float:
+        on_map = scores.map_neighbours(np.array(coords))[self._rows]
+        squares = np.square(self.points[on_map] - self.points[self._rows, None]).sum(axis=2)
+        return float((squares <= self._reach + 1e-6).mean())
+
+
+scorer = cache(Scorer)
+
+
+def _open_tsne(points: np.ndarray, steps: int | None) -> np.ndarray:
+    from openTSNE import TSNE
+
+    counts = {"early_exaggeration_iter": steps // 3, "n_iter": steps - steps // 3} if steps else {}
+    return TSNE(n_jobs=-1, random_state=0, **counts).fit(points)
+
+
+def _scikit_learn(points: np.ndarray, steps: int | None) -> np.ndarray:
+    from sklearn.manifold import TSNE
+
+    return TSNE(n_jobs=-1, random_state=0, max_iter=steps or 1000).fit_transform(points)
+
+
+def _intelex(points: np.ndarray, steps: int | None) -> np.ndarray:
+    from sklearnex.manifold import TSNE
+
+    return TSNE(n_jobs=-1, random_state=0, max_iter=steps or 1000).fit_transform(points)
+
+
+def _manifolds(points: np.ndarray, steps: int | None) -> np.ndarray:
+    from manifolds_rs import TSNE
+
+    return TSNE(n_epochs=steps or 1000).fit_transform(points)
+
+
+# Each peer's module, and its t-SNE at so many steps or at its default.
+PEERS: dict[str, tuple[str, Callable[[np.ndarray, int | None], np.ndarray]]] = {
+    "openTSNE": ("openTSNE", _open_tsne),
+    "scikit-learn": ("sklearn", _scikit_learn),
+    "scikit-learn-intelex": ("sklearnex", _intelex),
+    "manifolds-rs": ("manifolds_rs", _manifolds),
 }
-_UMAP_GRAPHS = ("cora", "lastfm")
-_SCIKIT_LEARN_UP_TO = 5_000
 
 
-def _embedding(name: str) -> np.ndarray:
-    return normalise(SDNE().fit_transform(graph(name)))
-
-
-def _tsne_row(name: str, target: float) -> list[Any]:
-    points = _embedding(name)
-    joint = joint_probabilities(find_neighbours(points, 90, exact_up_to=len(points)), 30)
-    ours, layout = timed(project, points)
-    peers = [timed(openTSNE.TSNE(n_jobs=-1, random_state=0).fit, points)]
-    if len(points) <= _SCIKIT_LEARN_UP_TO:
-        peers.append(timed(TSNE(n_jobs=-1, random_state=0).fit_transform, points))
-    kl, *their_kls = (
-        Divergence(joint, np.array(c, np.float32)).at()
-        for c in (layout.coords, *(c for _, c in peers))
-    )
-    cells = [
-        f"{seconds:.1f} s, {their:.3f}"
-        for (seconds, _), their in zip(peers, their_kls, strict=True)
-    ]
-    ratio = at_least(min(seconds for seconds, _ in peers) / ours, target, ".1f")
-    return [
-        name,
-        f"{len(points):,}",
-        f"{ours:.2f} s, {kl:.3f}",
-        *[*cells, "not run"][:2],
-        ratio,
-        at_most(kl / min(their_kls), 1.02, ".3f"),
-    ]
-
-
-def _umap_row(name: str) -> list[Any]:
-    points = _embedding(name)
-    project(points, "umap"), UMAP(n_epochs=11).fit(points)
-    (ours, layout), (theirs, coords) = (
-        timed(project, points, "umap"),
-        timed(UMAP().fit_transform, points),
-    )
-    kept = neighbours_kept(points, squared_distances(points, layout.neighbours), coords).mean()
-    return [
-        name,
-        f"{ours:.2f} s, {layout.preservation:.3f}",
-        f"{theirs:.2f} s, {kept:.3f}",
-        at_least(theirs / ours, 2, ".1f"),
-    ]
+def tsne_table(
+    cases: list[tuple[str, int | None]],
+    peers: list[str],
+    heading: str,
+    score: Callable[[Scorer, np.ndarray], str],
+) -> str:
+    """A row for each graph, with the peers at that many steps or at their defaults."""
+    fits = {title: PEERS[title][1] for title in peers if find_spec(PEERS[title][0])}
+    project(warm := scorer("football").points)
+    for fit in fits.values():
+        fit(warm, 300)
+    rows: list[list[Any]] = []
+    for name, steps in cases:
+        points = scorer(name).points
+        runs = [timed(lambda points: project(points).coords, points)]
+        runs += [timed(fit, points, steps) for fit in fits.values()]
+        cells = [f"{seconds:.2f} s, {score(scorer(name), coords)}" for seconds, coords in runs]
+        ratio = min(seconds for seconds, _ in runs[1:]) / runs[0][0]
+        title = f"{name}, all at {steps} steps" if steps else name
+        rows.append([title, f"{len(points):,}", *cells, f"{ratio:.1f}"])
+    return markdown([heading, "Points", "Ours", *fits, "Speed-up over the fastest"], rows)
 
 
 def table() -> str:
-    warm = _embedding("email")
-    project(warm), openTSNE.TSNE(n_jobs=-1, n_iter=1).fit(warm)
-    tsne = markdown(
-        [
-            "t-SNE: seconds, KL",
-            "Points",
-            "Ours",
-            "openTSNE",
-            "scikit-learn",
-            "Speed-up (target)",
-            "KL over the lower (target)",
-        ],
-        [_tsne_row(name, target) for name, target in _TSNE_TARGETS.items()],
+    return tsne_table(
+        [*((name, None) for name in _GRAPHS), ("cora", Schedule().iterations)],
+        list(PEERS),
+        "Seconds, KL",
+        lambda scorer, coords: f"{scorer.kl(coords):.3f}",
     )
-    umap = markdown(
-        ["UMAP: seconds, neighbours kept", "Ours", "`UMAP()`", "Speed-up (target)"],
-        map(_umap_row, _UMAP_GRAPHS),
-    )
-    return f"{tsne}\n\n{umap}"

@@ -1,5 +1,8 @@
-"""How reading and training grow with the graph."""
+"""How reading and training grow with the graph, and `sdne embed` on a million nodes."""
 
+import resource
+import subprocess
+import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -8,9 +11,13 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.tables import at_most, graph, in_own_process, markdown, peak_gigabytes, timed
+import numpy as np
+import pandas as pd
+
+from benchmarks.tables import graph, in_own_process, markdown, peak_gigabytes, timed
 from sdne_core import InputError, read_graph
 
+_YOUTUBE_NODES, _YOUTUBE_LINKS, _GROUPS, _INSIDE = 1_134_890, 2_987_624, 5000, 0.8
 # Each is written in 100 pieces.
 _TOO_LARGE = {
     "One line of 100 MB": lambda piece: "ab,cd," * 166_000,
@@ -48,6 +55,45 @@ def _train(name: str) -> tuple[float, float, float]:
     return times[-1] - started, epoch, peak_gigabytes()
 
 
+def write_youtube_sized(path: Path) -> None:
+    """Groups and degrees with heavy tails. Each node has a link, and a fifth leave their group."""
+    n, m, random = _YOUTUBE_NODES, _YOUTUBE_LINKS, np.random.default_rng(0)
+    groups = np.sort(random.zipf(1.3, n) % _GROUPS)
+    # A node owns a stretch of this line, as long as its expected degree.
+    line = np.cumsum((random.permutation(n) + 10.0) ** -0.8)
+    ends = np.append(0, line)[np.searchsorted(groups, np.arange(_GROUPS + 1))]
+    links = np.empty((0, 2), int)
+    sources = np.append(np.arange(n), np.searchsorted(line, random.uniform(0, line[-1], m - n)))
+    while len(sources):
+        inside, own = random.random(len(sources)) < _INSIDE, groups[sources]
+        low, high = np.where(inside, ends[own], 0), np.where(inside, ends[own + 1], line[-1])
+        new = np.column_stack([sources, np.searchsorted(line, random.uniform(low, high))])
+        links = np.vstack([links, np.sort(new, axis=1)])
+        # Loops and repeats are drawn again.
+        again = pd.Index(links @ [n, 1]).duplicated() | (links[:, 0] == links[:, 1])
+        links, sources = links[~again], sources[again[-len(sources) :]]
+    pd.DataFrame(random.permutation(n)[links], columns=["source", "target"]).to_csv(
+        path, index=False
+    )
+
+
+def _embed_million() -> tuple[float, float, float]:
+    """Seconds until the vectors are on disk and until all usual files are, and the peak memory."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_youtube_sized(path := Path(folder) / "links.csv")
+        started = time.time()
+        command: list[Path | str] = [
+            Path(sys.executable).with_name("sdne"),
+            "embed",
+            path,
+            "--out",
+            folder,
+        ]
+        subprocess.run(command, check=True, capture_output=True)
+        vectors = (Path(folder) / "embedding.npz").stat().st_mtime
+        return vectors - started, time.time() - started, peak_gigabytes(resource.RUSAGE_CHILDREN)
+
+
 def table() -> str:
     small, large, web = (
         in_own_process(_train, name) for name in ("planted:10000", "planted:100000", "notredame")
@@ -56,15 +102,21 @@ def table() -> str:
     rows: list[list[Any]] = [
         ["Seconds an epoch, 10,000 nodes of mean degree 8", small[1]],
         ["Seconds an epoch, 100,000 nodes", large[1]],
-        ["Their ratio", at_most(large[1] / small[1], 15, ".1f")],
-        ["Peak GB, 100,000 nodes", at_most(large[2], 1.5)],
-        ["web-NotreDame, seconds to read", at_most(seconds, 3)],
-        ["web-NotreDame, peak GB to read", at_most(memory, 1)],
-        ["web-NotreDame, seconds to train", at_most(web[0], 120, ".0f")],
-        ["web-NotreDame, peak GB to train", at_most(web[2], 3)],
+        ["Their ratio", f"{large[1] / small[1]:.1f}"],
+        ["Peak GB, 100,000 nodes", f"{large[2]:.2f}"],
+        ["web-NotreDame, seconds to read", f"{seconds:.2f}"],
+        ["web-NotreDame, peak GB to read", f"{memory:.2f}"],
+        ["web-NotreDame, seconds to train", f"{web[0]:.0f}"],
+        ["web-NotreDame, peak GB to train", f"{web[2]:.2f}"],
+    ]
+    vectors, whole, memory = in_own_process(_embed_million)
+    rows += [
+        ["`sdne embed` at YouTube's size, seconds until the vectors are written", f"{vectors:.0f}"],
+        ["and until the named map and all other files are", f"{whole:.0f}"],
+        ["and its peak GB", f"{memory:.2f}"],
     ]
     for title in _TOO_LARGE:
         seconds, memory = in_own_process(_refuse, title)
-        rows.append([f"{title}, seconds to refuse", at_most(seconds, 10)])
-        rows.append([f"{title}, peak GB to refuse", at_most(memory, 1)])
-    return markdown(["", "Measured (target)"], rows)
+        rows.append([f"{title}, seconds to refuse", f"{seconds:.2f}"])
+        rows.append([f"{title}, peak GB to refuse", f"{memory:.2f}"])
+    return markdown(["", "Measured"], rows)

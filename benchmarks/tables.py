@@ -47,9 +47,9 @@ def in_own_process(function: Callable[..., T], *arguments: Any) -> T:
         return pool.submit(function, *arguments).result()
 
 
-def peak_gigabytes() -> float:
+def peak_gigabytes(who: int = resource.RUSAGE_SELF) -> float:
     unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+    return resource.getrusage(who).ru_maxrss * unit / 1e9
 
 
 def at_least(value: float, target: float, style: str = ".3f") -> str:
