@@ -61,15 +61,11 @@ def _cold_start(browser: Browser) -> list[list[Any]]:
         visit, _, scored = _first_map(browser, server)
         kl = visit.score("kl")
         visit.segment("UMAP").click()
-        visit.page.get_by_text("Preparing UMAP").wait_for()
-        visit.segment("Find").click()
-        answer, _ = timed(visit.page.get_by_text("Search for a node").wait_for)
         compiled, _ = timed(visit.finished, kl)
         visit.page.close()
     return [
         ["First scored map, with an empty numba cache", at_most(scored, 25, ".1f")],
-        ["UMAP chosen right then: the page answers a click in", f"{answer:.2f}"],
-        ["and the UMAP map arrives after", f"{compiled:.0f}"],
+        ["UMAP chosen right then, until it is scored", f"{compiled:.1f}"],
     ]
 
 

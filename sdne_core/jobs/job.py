@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
 from itertools import count
 from threading import Event
 from time import monotonic
@@ -58,10 +57,6 @@ class Job:
     @property
     def lane(self) -> Lane:
         return max(self.asked_lane, Lane.LONG) if self.overran else self.asked_lane
-
-    @cached_property
-    def uses_umap(self) -> bool:
-        return self.request.uses_umap
 
     @property
     def active(self) -> bool:

@@ -19,7 +19,7 @@ from sdne_core.projection.layout import Frame
 
 _CACHE_BYTES = 150_000_000
 _CACHE_JOBS = 2_000
-# How long a stopped job may take to notice before its worker is replaced. UMAP's is slow to warm.
+# How long a stopped job may take to notice before its worker is replaced.
 _PATIENCE_SECONDS, _LONG_PATIENCE_SECONDS = 5, 30
 _MOST_FAILED_STARTS = 3
 # How often the running jobs are checked for having overrun.
@@ -32,13 +32,10 @@ Holder = tuple[str, str]
 class Pool:
     """A job runs for as long as somebody holds it, and its answer is then cached.
 
-    UMAP has a worker of its own, which is warmed once the first map has been drawn. A pool
-    that is not `shared` serves one command, and so has no priorities and no limit of time.
+    A pool that is not `shared` serves one command, and so has no priorities and no limit of time.
     """
 
-    def __init__(
-        self, workers: int | None = None, warm_umap: bool = False, shared: bool = True
-    ) -> None:
+    def __init__(self, workers: int | None = None, shared: bool = True) -> None:
         self.size = workers or min(max(3, core_count()), 6)
         self._shared, self._dispatched = shared, 0.0
         self._folder = PoolFolder()
@@ -47,7 +44,7 @@ class Pool:
         self._jobs: dict[str, Job] = {}
         self._held: dict[Holder, dict[Job, Lane]] = {}
         self._workers: dict[WorkerProcess, Job | None] = {}
-        self._warm_umap, self._drawn, self._closed, self._failed_starts = warm_umap, False, False, 0
+        self._closed, self._failed_starts = False, 0
         atexit.register(self.close)
         with self._lock:
             self._dispatch()
@@ -113,8 +110,8 @@ class Pool:
         with self._lock:
             self._lock.wait(seconds)
 
-    def is_warm(self, umap: bool = False) -> bool:
-        return any(worker.ready and worker.umap == umap for worker in list(self._workers))
+    def is_warm(self) -> bool:
+        return any(worker.ready for worker in list(self._workers))
 
     def running(self) -> dict[int, Job]:
         """The job of each busy worker, by process id."""
@@ -164,7 +161,7 @@ class Pool:
         job.end("stopped")
         for worker in [worker for worker, its in self._workers.items() if its is job]:
             worker.send(job.number, "pause" if pause else "stop")
-            patience = _LONG_PATIENCE_SECONDS if worker.umap or pause else _PATIENCE_SECONDS
+            patience = _LONG_PATIENCE_SECONDS if pause else _PATIENCE_SECONDS
             timer = threading.Timer(patience, self._kill_if_stuck, (worker, job))
             timer.daemon = True
             timer.start()
@@ -181,7 +178,6 @@ class Pool:
             if kind == "event":
                 assert job
                 if isinstance(value, Frame):  # Only the newest is ever drawn.
-                    self._drawn = True
                     job.events[:] = [value]
                 elif value is not None:  # None only gives the job a chance to be stopped.
                     job.events.append(value)
@@ -227,7 +223,7 @@ class Pool:
                 job.end("failed")
         if broken:
             return
-        self._start_workers(any(job.uses_umap and job.active for job in queued))
+        self._start_workers()
         schedule = Schedule(self._workers, queued, self.size, self._shared)
         for worker, job in schedule.starts().items():
             job.state, self._workers[worker] = "running", job
@@ -243,17 +239,9 @@ class Pool:
             job.memory, job.ready = memory_needed(job.request, size), True
             job.error = too_long(job.request, size) if self._shared else None
 
-    def _start_workers(self, umap_wanted: bool) -> None:
+    def _start_workers(self) -> None:
         """Two start at once. The others follow them, and reuse what they compiled."""
-        general = [worker for worker in self._workers if not worker.umap]
-        warm = sum(worker.ready for worker in general) >= 2
-        wanted = self.size if warm else min(2, self.size)
-        kinds: list[WarmUp] = [
-            "all" if place else "training" for place in range(len(general), wanted)
-        ]
-        if len(general) == len(self._workers) and (
-            umap_wanted or (self._warm_umap and self._drawn)
-        ):
-            kinds.append("umap")
-        for kind in kinds:
+        warm = sum(worker.ready for worker in self._workers) >= 2
+        for place in range(len(self._workers), self.size if warm else min(2, self.size)):
+            kind: WarmUp = "all" if place else "training"
             self._workers[WorkerProcess(self._folder.store, kind, self._receive)] = None

@@ -19,7 +19,7 @@ from sdne_core.machine import process_settings
 # Idle threads sleep and do not spin, or two busy workers would slow each other many times over.
 _ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0", "OPENBLAS_THREAD_TIMEOUT": "4"}
 
-WarmUp = Literal["training", "all", "umap"]
+WarmUp = Literal["training", "all"]
 
 
 class WorkerProcess:
@@ -34,7 +34,7 @@ class WorkerProcess:
         warm_up: WarmUp,
         receive: Callable[["WorkerProcess", str, Any, int], None],
     ) -> None:
-        self.umap, self.ready = warm_up == "umap", False
+        self.ready = False
         home = str(Path(sdne_core.__file__).parents[1])
         path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), home]))
         self._process = subprocess.Popen(

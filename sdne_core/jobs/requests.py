@@ -31,13 +31,6 @@ class Request:
         """The requests to finish first, so that two workers do not both do their work."""
         return [value for value in vars(self).values() if isinstance(value, Request)]
 
-    @property
-    def uses_umap(self) -> bool:
-        return any(
-            isinstance(value, MapSettings) and value.projection == "umap"
-            for value in vars(self).values()
-        )
-
 
 @dataclass(frozen=True)
 class Load(Request):

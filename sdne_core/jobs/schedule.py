@@ -14,7 +14,7 @@ _SMALL_BYTES = 200_000_000
 
 
 class Schedule:
-    """The pool's state at one moment. `size` is its number of workers, without UMAP's.
+    """The pool's state at one moment. `size` is its number of workers.
 
     Unless it is `shared` between visitors, the jobs only wait for a worker and for memory.
     """
@@ -41,8 +41,8 @@ class Schedule:
         started = {}
         for worker in self._free:
             busy = Counter(job.visitor for job in self._running.values())
-            lanes = set(Lane) if worker.umap else self._open_lanes()
-            own = [j for j in self._waiting if j.uses_umap == worker.umap and j.lane in lanes]
+            lanes = self._open_lanes()
+            own = [job for job in self._waiting if job.lane in lanes]
             own.sort(key=lambda job: (job.lane, busy[job.visitor], job.number))
             if chosen := next(filter(self._fits, own), None):
                 self._waiting.remove(chosen)
@@ -55,9 +55,8 @@ class Schedule:
         running = {worker: job for worker, job in self._running.items() if job.active}
         yielding = [w for w, job in running.items() if job.lane == Lane.IDLE > self._first_lane]
         if self._is_pressed():
-            general = [worker for worker in running if not worker.umap]
-            yielding += [worker for worker in general if running[worker].lane == Lane.EXTRA]
-            long = [worker for worker in general if running[worker].lane == Lane.LONG]
+            yielding += [worker for worker in running if running[worker].lane == Lane.EXTRA]
+            long = [worker for worker in running if running[worker].lane == Lane.LONG]
             # Those that began last have least to lose.
             yielding += sorted(long, key=lambda worker: worker.began)[self._most_long :]
         return {worker: running[worker] for worker in yielding if not running[worker].interrupted}
@@ -67,10 +66,10 @@ class Schedule:
         return max(1, self._size - self._shared)
 
     def _is_pressed(self) -> bool:
-        return any(job.lane <= Lane.QUICK and not job.uses_umap for job in self._waiting)
+        return any(job.lane <= Lane.QUICK for job in self._waiting)
 
     def _open_lanes(self) -> set[Lane]:
-        running = Counter(job.lane for worker, job in self._running.items() if not worker.umap)
+        running = Counter(job.lane for job in self._running.values())
         long_may_start = running[Lane.LONG] + running[Lane.IDLE] < self._most_long
         is_open = {
             Lane.LIVE: True,

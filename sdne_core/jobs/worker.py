@@ -12,7 +12,6 @@ import signal
 import sys
 import threading
 import traceback
-from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, BinaryIO
@@ -39,12 +38,7 @@ def main() -> None:
     requests: SimpleQueue[tuple[int, Any]] = SimpleQueue()
     orders: dict[int, str] = {}
     threading.Thread(target=_listen, args=(requests, orders), daemon=True).start()
-    if sys.argv[2] == "umap":
-        warming = threading.Thread(target=_warm_umap)
-        warming.start()
-        warming.join()
-    else:
-        _warm(sys.argv[2])
+    _warm(sys.argv[2])
     gc.freeze()
     gc.set_threshold(*usual)
     _send(output, "ready", None)
@@ -122,17 +116,6 @@ def _warm(part: str) -> None:
         draw(graph, model.embedding_, MapSettings(), 0, lambda frame: None)
         quick_scores(model, graph)
     train(graph, SDNESettings(epochs=1))
-
-
-def _warm_umap() -> None:
-    """On Linux a thread has its own priority, so the long compile takes only idle time."""
-    with suppress(AttributeError):
-        os.nice(15)
-    import numpy as np
-
-    from sdne_core import project
-
-    project(np.random.default_rng(0).random((100, 8)), "umap")
 
 
 if __name__ == "__main__":

@@ -62,9 +62,7 @@ def waiting_text(job: Job | None, doing: str) -> str:
     while job and job.needs_unfinished:
         job = next((need for need in job.needs if not need.done), None)
     if job and job.state == "queued":
-        if not pool().is_warm(job.request.uses_umap):
-            if job.request.uses_umap:
-                return "Preparing UMAP, which takes up to a minute, once…"
+        if not pool().is_warm():
             return "Starting the engine…"
         if job.short_of_memory:
             return "Queued: waiting for other jobs to free their memory…"

@@ -28,7 +28,7 @@ _lock = threading.Lock()
 
 @st.cache_resource(show_spinner=False, on_release=Pool.close)
 def pool() -> Pool:
-    return Pool(int(os.environ.get(WORKERS_VARIABLE, 0)), warm_umap=True)
+    return Pool(int(os.environ.get(WORKERS_VARIABLE, 0)))
 
 
 def current_tab() -> TabState:

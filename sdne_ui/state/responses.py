@@ -71,9 +71,7 @@ class Responses:
     @cached_property
     def prepared_stops(self) -> list[Stop]:
         near = [stop for stop in self._nearest_first if 0 < stop.distance <= _MAPS_EACH_WAY]
-        # UMAP has one worker, which cannot be interrupted.
-        quick = self.run.map_cost.seconds <= _MOST_MAP_SECONDS and not self.run.draw.uses_umap
-        return near if quick else []
+        return near if self.run.map_cost.seconds <= _MOST_MAP_SECONDS else []
 
     def wanted(self, lane: Lane | None, maps: bool) -> dict[Request, Lane | None]:
         stops = self.prepared_stops if maps else []

@@ -10,7 +10,7 @@ from sdne_core.jobs.schedule import Schedule
 
 
 def started_lanes(lanes, visitors):
-    workers = {Mock(ready=True, umap=False): None for _ in range(3)}
+    workers = {Mock(ready=True): None for _ in range(3)}
     jobs = [
         Job(Request(), lane, f"visitor {number % visitors}", (), ready=True)
         for number, lane in enumerate(lanes)
