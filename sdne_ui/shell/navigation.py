@@ -43,12 +43,6 @@ def run_app(folder: Path) -> None:
     page = st.navigation([*map(_page, PAGES), alias], position="top")
     st.logo(str(STATIC / "logo.svg"), size="medium")
     st.html(f"<style>{term_style()}{mount.page_style()}</style>")
-    with st.container(key="unseen"):
-        mount.page(
-            cookie=f"{COOKIE}={current_tab().visitor.token}",
-            groups={_path(name): group for name, group in PAGES.items()},
-            destination=st.session_state.get(_DESTINATION),
-        )
     page.run()
 
 
@@ -70,6 +64,14 @@ def open_page(
         tab.visit(address(tab), st.query_params.to_dict())
         st.session_state.update({_PAGE: file, _WRITTEN: tab.view, _DESTINATION: None})
     write_address()
+    with st.container(key="unseen"):
+        mount.page(
+            cookie=f"{COOKIE}={tab.visitor.token}",
+            groups={_path(name): group for name, group in PAGES.items()},
+            destination=st.session_state.get(_DESTINATION),
+            shown={"path": _path(Path(file).stem), "query": st.query_params.to_dict()},
+            run=str(time_ns()),
+        )
     return tab
 
 

@@ -31,7 +31,7 @@ def test_back_forward_and_a_link_keep_the_whole_view(visit, visitors, server):
         page.go_back()
     assert visit.finished(first) == second
     visit.choose("Graph", "Karate club")
-    visit.finished(second)
+    expect(page).to_have_url(re.compile("dataset=karate"))
     for _ in range(3):
         page.go_back()
     expect(page).to_have_url(re.compile(r"\?dataset=lesmis$"))

@@ -2,6 +2,9 @@
 let groups = {};
 let visited;
 let listening = false;
+// After Back, Forward or a link, and until the server shows that address: how often it may still be told.
+let reminders = 0;
+const MOST_REMINDERS = 5;
 
 const pathOf = (url) => new URL(url, document.baseURI).pathname.split("/").pop();
 const push = history.pushState.bind(history);
@@ -16,9 +19,23 @@ function go(path, query) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
-// A late answer from a page that Back has left would make Streamlit go there again.
-function keepToPage() {
-  history.pushState = (state, title, url) => pathOf(url) === pathOf(location.href) && push(state, title, url);
+// Late answers about the view that was left would make Streamlit write its address again.
+function guardAddress() {
+  addEventListener("popstate", (event) => {
+    if (!event.state?.reminder) reminders = location.hash ? 0 : MOST_REMINDERS;
+  });
+  for (const name of ["pushState", "replaceState"]) {
+    const write = history[name].bind(history);
+    history[name] = (state, title, url) => reminders > 0 || write(state, title, url);
+  }
+}
+
+// Streamlit forgets that the address has changed if another event overtakes the news.
+function remind({ path, query }) {
+  const own = [...new URLSearchParams(location.search)].filter(([name]) => !name.startsWith("embed"));
+  const text = (entries) => JSON.stringify(Object.entries(entries).sort());
+  if (path === pathOf(location.href) && text(query) === text(Object.fromEntries(own))) reminders = 0;
+  else if (--reminders > 0) dispatchEvent(new PopStateEvent("popstate", { state: { reminder: true } }));
 }
 
 function followLink(event) {
@@ -48,11 +65,12 @@ export function setUpPage(data) {
   document.cookie = `${data.cookie}; path=${home.pathname}; max-age=604800; samesite=strict${secure}`;
   if (!listening) {
     listening = true;
-    addEventListener("popstate", keepToPage, { once: true });
+    guardAddress();
     addEventListener("click", followLink, { capture: true });
     const resizing = new ResizeObserver(() => requestAnimationFrame(measureTop));
     resizing.observe(document.querySelector("[data-testid=stMainBlockContainer]"));
   }
+  if (reminders > 0) remind(data.shown);
   const { id, path, query } = data.destination ?? {};
   if (id && id !== visited) {
     visited = id;
