@@ -63,10 +63,10 @@ def measure(name: str, settings: ModelSettings | MapSettings) -> tuple[float, fl
 
     large = graph(name)
     if isinstance(settings, MapSettings):
-        toy, embedding = graph("planted:600"), train(large, CleoraSettings(rounds=8)).embedding_
-        job(toy, embedding[:600])
+        toy, embedding = graph("planted:2000"), train(large, CleoraSettings(rounds=8)).embedding_
+        job(toy, embedding[:2000])
     else:
-        toy = graph("planted-triples" if settings.method.scores_hyperedges else "planted:600")
+        toy = graph("planted-triples" if settings.method.scores_hyperedges else "planted:2000")
         small, embedding = settings.from_values({"dimension": 8}), None
         job(toy, None)
     before = psutil.Process().memory_info().rss
