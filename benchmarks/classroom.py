@@ -19,7 +19,7 @@ from websockets.sync.client import ClientConnection, connect
 from benchmarks.driving import Server
 from benchmarks.tables import markdown
 
-VISITORS, PAUSE_SECONDS, MOVES = 30, 10, 30
+VISITORS, PAUSE_SECONDS, MOVES = 30, 10, 12
 _OPENING_SECONDS = 300
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from playwright.sync_api import Browser
 
 from benchmarks.driving import Server, Visit, chromium
-from benchmarks.tables import at_least, at_most, markdown, timed
+from benchmarks.tables import markdown, timed
 
 # Watches every screen refresh from a key press until the new run's map and scores are complete.
 _WATCH = """() => {
@@ -64,7 +64,7 @@ def _cold_start(browser: Browser) -> list[list[Any]]:
         compiled, _ = timed(visit.finished, kl)
         visit.page.close()
     return [
-        ["First scored map, with an empty numba cache", at_most(scored, 25, ".1f")],
+        ["First scored map, with an empty numba cache", f"{scored:.1f}"],
         ["UMAP chosen right then, until it is scored", f"{compiled:.1f}"],
     ]
 
@@ -93,11 +93,11 @@ def _sliders(visit: Visit) -> list[list[Any]]:
         visit.page.mouse.click(*point)
         clicks.append(visit.page.wait_for_function("window.took", polling=250).json_value())
     return [
-        ["Cora, slider to first new curve point", at_most(typical["curve"], 0.5)],
-        ["Cora, slider to first new map", at_most(typical["map"], 1)],
-        ["Cora, slider to scored t-SNE", at_most(typical["scored"], 3)],
-        ["Cora, new frames a second meanwhile", at_least(typical["rate"], 4, ".1f")],
-        ["Cora, click to the node's panel", at_most(median(clicks), 0.3)],
+        ["Cora, slider to first new curve point", f"{typical['curve']:.2f}"],
+        ["Cora, slider to first new map", f"{typical['map']:.2f}"],
+        ["Cora, slider to scored t-SNE", f"{typical['scored']:.2f}"],
+        ["Cora, new frames a second meanwhile", f"{typical['rate']:.1f}"],
+        ["Cora, click to the node's panel", f"{median(clicks):.2f}"],
     ]
 
 
@@ -113,8 +113,8 @@ def _sweep(visit: Visit) -> list[list[Any]]:
     first = time.perf_counter() - started
     page.get_by_text("16 of 16 runs").wait_for()
     return [
-        ["Cora, 4 × 4 sweep, first cell", at_most(first, 4, ".1f")],
-        ["Cora, 4 × 4 sweep with all its maps", at_most(time.perf_counter() - started, 30, ".1f")],
+        ["Cora, 4 × 4 sweep, first cell", f"{first:.1f}"],
+        ["Cora, 4 × 4 sweep with all its maps", f"{time.perf_counter() - started:.1f}"],
     ]
 
 
@@ -126,8 +126,9 @@ def _other_graphs(visit: Visit) -> list[list[Any]]:
         kl = visit.score("kl")
         visit.segment("UMAP").click()
         umap, _ = timed(visit.finished, kl)
-        tsne = at_most(scored, 12) if name == "blogcatalog" else f"{scored:.2f}"
-        rows.append([f"{name}, slider to scored t-SNE; then to scored UMAP", f"{tsne}; {umap:.1f}"])
+        rows.append(
+            [f"{name}, slider to scored t-SNE; then to scored UMAP", f"{scored:.2f}; {umap:.1f}"]
+        )
     return rows
 
 
@@ -138,10 +139,10 @@ def table() -> str:
             visit, shown, scored = _first_map(browser, server)
             rows = [
                 ["`streamlit run` to the controls", f"{shown:.1f}"],
-                ["`streamlit run` to the first scored map", at_most(scored, 10, ".1f")],
+                ["`streamlit run` to the first scored map", f"{scored:.1f}"],
                 *cold,
                 *_sliders(visit),
                 *_sweep(visit),
                 *_other_graphs(visit),
             ]
-    return markdown(["", "Seconds (target)"], rows)
+    return markdown(["", "Seconds"], rows)

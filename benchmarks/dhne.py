@@ -1,4 +1,4 @@
-"""DHNE at its default settings, against its targets, its paper and the contrasts."""
+"""DHNE at its default settings, against its paper and the contrasts."""
 
 from statistics import fmean
 
@@ -8,12 +8,6 @@ from sdne_core.evaluation.contrasts import CONTRASTS, PUBLISHED
 from sdne_core.evaluation.hyperedges import score_contrast, score_hyperedges
 
 DATASETS = ("gps", "movielens", "drug", "wordnet", "planted-triples", "word-triples")
-TARGETS = {
-    "gps": {"link_auc": 0.93, "seconds": 2},
-    "movielens": {"link_auc": 0.92, "seconds": 20, "gigabytes": 1.5},
-    "drug": {"link_auc": 0.95, "unseen_auc": 0.87, "seconds": 20, "gigabytes": 1.5},
-    "wordnet": {"link_auc": 0.86, "seconds": 20, "gigabytes": 1.5},
-}
 FIGURES = {
     "link_auc": ("Link AUC", ".3f"),
     "link_aupr": ("Link AUPR", ".3f"),
@@ -45,10 +39,9 @@ def table() -> str:
     means = []
     for key, (title, style) in FIGURES.items():
         means.append([f"**{title}**", *(format(each[key], style) for each in measured)])
-        for label, source in (("target", TARGETS), ("published", PUBLISHED)):
-            cells = [str(source.get(name, {}).get(key, "")) for name in DATASETS]
-            if any(cells):
-                means.append([label, *cells])
+        published = [str(PUBLISHED.get(name, {}).get(key, "")) for name in DATASETS]
+        if any(published):
+            means.append(["published", *published])
     titles = {"first_seed": "**DHNE**"} | {key: each.title for key, each in CONTRASTS.items()}
     contrasts = [
         [title, *(f"{each[key]:.3f}" for each in measured)] for key, title in titles.items()

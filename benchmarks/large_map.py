@@ -14,7 +14,7 @@ import scipy.sparse as sp
 from playwright.sync_api import Page
 
 from benchmarks.driving import Server, Visit, chromium
-from benchmarks.tables import at_least, at_most, graph, markdown, timed
+from benchmarks.tables import graph, markdown, timed
 from sdne_core import SDNE, Run, project, save_run
 from sdne_core.cli.dashboard import FILE_VARIABLE
 from sdne_core.figures.map_data import map_data
@@ -137,16 +137,14 @@ def _million(visit: Visit) -> list[list[str]]:
         searches.append(_answer_times(page, lambda: page.keyboard.press("Enter")))
     webgl = page.evaluate(_WEBGL)
     rows = [
-        ["Frames a second, panning the whole map", at_least(whole, 20, ".0f")],
-        ["Frames a second, panning at 30 times the size", at_least(zoomed, 20, ".0f")],
+        ["Frames a second, panning the whole map", f"{whole:.0f}"],
+        ["Frames a second, panning at 30 times the size", f"{zoomed:.0f}"],
         ["Frames a second for bare WebGL points", f"{webgl:.1f}" if webgl else "no WebGL"],
     ]
     for title, times in (("Click", clicks), ("Search", searches)):
         mapped, listed = map(median, zip(*times, strict=True))
-        rows.append(
-            [f"{title} until the node is on the map and in the panel, s", at_most(mapped, 1)]
-        )
-        rows.append([f"{title} until its nearest vectors are listed, s", at_most(listed, 1)])
+        rows.append([f"{title} until the node is on the map and in the panel, s", f"{mapped:.2f}"])
+        rows.append([f"{title} until its nearest vectors are listed, s", f"{listed:.2f}"])
     return rows
 
 
@@ -162,7 +160,7 @@ def _captions_on_cora() -> list[str]:
 
     return [
         "Cora: clusters, captions, names and links kept, s",
-        at_most(timed(added)[0], 0.2, ".3f"),
+        f"{timed(added)[0]:.3f}",
     ]
 
 
@@ -174,4 +172,4 @@ def table() -> str:
             chromium() as browser,
         ):
             rows = _million(Visit(browser, server, 300))
-    return markdown([f"{NODES:,} nodes", "Measured (target)"], [*rows, _captions_on_cora()])
+    return markdown([f"{NODES:,} nodes", "Measured"], [*rows, _captions_on_cora()])

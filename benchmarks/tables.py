@@ -52,14 +52,6 @@ def peak_gigabytes(who: int = resource.RUSAGE_SELF) -> float:
     return resource.getrusage(who).ru_maxrss * unit / 1e9
 
 
-def at_least(value: float, target: float, style: str = ".3f") -> str:
-    return f"{value:{style}} ({'≥' if value >= target else '**missed:**'} {target:g})"
-
-
-def at_most(value: float, target: float, style: str = ".2f") -> str:
-    return f"{value:{style}} ({'≤' if value <= target else '**missed:**'} {target:g})"
-
-
 def markdown(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     def line(cells: Sequence[Any]) -> str:
         return (

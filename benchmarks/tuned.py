@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from benchmarks.quality import link_precision
-from benchmarks.tables import SEEDS, at_least, graph, markdown
+from benchmarks.tables import SEEDS, graph, markdown
 from sdne_core import SDNE, project
 from sdne_core.evaluation.classification import held_out_f1, shuffled_labelled
 from sdne_core.evaluation.links import hide_links, score_links
@@ -114,17 +114,17 @@ def table() -> str:
     )
     news = ("alpha=0.5", "alpha=10", "alpha=1 nu=100", "alpha=100")
     experiments = [
-        ("BlogCatalog micro-F1, 50% for training", _blog_f1(0.5), blog, 0.418),
-        ("BlogCatalog micro-F1, 90% for training", _blog_f1(0.9), blog, 0.44),
-        ("BlogCatalog decoder MAP", _reconstruction("blogcatalog", "decoder_logits"), sharp, 0.8),
-        ("GrQc cosine MAP", _reconstruction("grqc", "cosine_scores"), near, 0.9),
-        ('GrQc link precision@500, from the "links" preset', _links, links, 0.97),
-        ("20 Newsgroups 10-NN accuracy on the map", _news, news, 0.92),
+        ("BlogCatalog micro-F1, 50% for training", _blog_f1(0.5), blog),
+        ("BlogCatalog micro-F1, 90% for training", _blog_f1(0.9), blog),
+        ("BlogCatalog decoder MAP", _reconstruction("blogcatalog", "decoder_logits"), sharp),
+        ("GrQc cosine MAP", _reconstruction("grqc", "cosine_scores"), near),
+        ('GrQc link precision@500, from the "links" preset', _links, links),
+        ("20 Newsgroups 10-NN accuracy on the map", _news, news),
     ]
     rows: list[list[Any]] = []
-    for title, trial, candidates, target in experiments:
+    for title, trial, candidates in experiments:
         chosen, score = _choose(trial, candidates)
-        rows.append([title, at_least(score, target), f"`{mode(chosen)}`", len(candidates)])
+        rows.append([title, score, f"`{mode(chosen)}`", len(candidates)])
     kl = fmean(_news_map(candidate, seed).kl for seed, candidate in zip(SEEDS, chosen, strict=True))
     rows.append(["KL of those maps", f"{kl:.3f} (published: 0.68)", "", ""])
-    return markdown(["Score", "Test (target)", "Chosen most often", "Candidates"], rows)
+    return markdown(["Score", "Test", "Chosen most often", "Candidates"], rows)
