@@ -11,15 +11,16 @@ import scipy.sparse as sp
 
 from sdne_core.numerics.compiled import kernel
 from sdne_core.numerics.threads import in_slices, single_blas_thread
+from sdne_core.settings.cost import EXACT_UP_TO
 
-EXACT_UP_TO = 60_000
 _ROWS_AT_ONCE, _COLUMNS_AT_ONCE, _RUN = 256, 2048, 32
 _QUERIES_AT_ONCE = 32_768
-_CELLS_PER_ROOT, _ROUNDS, _TRAINING_PER_CELL = 1.5, 4, 24
+_CELLS_PER_ROOT, _ROUNDS, _TRAINING_PER_CELL = 1.2, 5, 32
 # Only equal vectors crowd a cell this many times over, and any of them is as near as the rest.
 _CROWDED = 16
 _RECALL, _RECALL_ROWS, _RECALL_K = 0.97, 256, 10
-_PROBES = (2, 24)
+# The most others that a point is compared with, and the most comparisons for all points.
+_CANDIDATES, _PAIRS = 20_000, 8e9
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Index:
     """Finds up to `most` neighbours among points of unit length.
 
     `recall` is None if the search is exact. Otherwise it is the share of the 10 nearest that it
-    finds for a sample of the points, and as many cells are probed as bring that to 97%, up to 24.
+    finds for a sample. It probes as many cells as bring that to 97%, within a limit on the work.
     """
 
     def __init__(self, points: np.ndarray, most: int, exact: bool) -> None:
@@ -52,8 +53,11 @@ class Index:
         homes = nearest_among(centres, points[truth.ravel()], 1).indices.reshape(*truth.shape, 1)
         ranked = nearest_among(centres, points[rows], len(centres)).indices
         recalls = (homes == ranked[:, None]).mean(axis=(0, 1)).cumsum()
-        count = int(np.clip(np.searchsorted(recalls, _RECALL) + 1, *_PROBES))
-        count = min(max(count, 3 * most * len(centres) // n + 1), len(centres))
+        some = nearest_among(centres, points[:: n // (8 * len(centres)) + 1], 1).indices[:, 0]
+        sizes = np.bincount(some, minlength=len(centres)) * n / len(some)
+        candidates = sizes[ranked].mean(axis=0).cumsum()
+        enough = (recalls >= _RECALL) | (candidates >= min(_CANDIDATES, _PAIRS / n))
+        count = min(int((~enough | (candidates < 3 * most)).sum()) + 1, len(centres))
         self.recall = float(recalls[count - 1])
         self._probes = nearest_among(centres, points, count).indices
         crowded = _CROWDED * n // len(centres)
@@ -161,8 +165,12 @@ def _centres(points: np.ndarray, count: int, random: np.random.Generator) -> np.
     """A few rounds of k-means on a sample. Centres of unit length make cells of more even size."""
     sample = points[random.permutation(len(points))[: count * _TRAINING_PER_CELL]]
     centres = sample[:count]
-    for _ in range(_ROUNDS):
-        homes = np.unique(nearest_among(centres, sample, 1).indices[:, 0], return_inverse=True)[1]
+    for remaining in reversed(range(_ROUNDS)):
+        homes = nearest_among(centres, sample, 1).indices[:, 0].astype(np.int64)
+        if remaining:  # A crowded cell is dealt into pieces, which the next round moves apart.
+            pieces = np.bincount(homes)[homes] // _TRAINING_PER_CELL
+            homes += len(centres) * random.integers(np.maximum(pieces, 1))
+        homes = np.unique(homes, return_inverse=True)[1]
         ones = np.ones(len(sample), np.float32)
         centres = sp.csr_matrix((ones, (homes, np.arange(len(sample))))) @ sample
         centres /= np.sqrt(_squares(centres)).clip(min=1e-12)[:, None]

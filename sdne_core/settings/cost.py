@@ -5,9 +5,9 @@ two, and memory errs on the high side. Both cover a run's quick scores too.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sdne_core.errors import InputError
 from sdne_core.machine import total_memory
@@ -22,6 +22,8 @@ _USABLE_MEMORY = 0.8
 BASE_BYTES = 50e6
 # Every map's scores need this many neighbours of each node.
 _SCORED_NEIGHBOURS = 90
+# A map of more points has approximate neighbours, and a KL from a sample.
+EXACT_UP_TO = 60_000
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,17 @@ class Cost:
 
 def map_cost(settings: "MapSettings", n_nodes: int) -> Cost:
     neighbours = _neighbours(settings)
-    # The search compares all pairs, until an approximate one is cheaper.
-    search = min(3e-9 * n_nodes, 1e-4)
-    layout = {"tsne": 4e-5 + 7e-7 * neighbours, "umap": 3e-4, "pca": 2e-5}[settings.projection]
-    return Cost((search + layout) * n_nodes, BASE_BYTES + 70 * n_nodes * neighbours)
+    projection, links = settings.projection, settings.relevant().n_neighbors
+    if n_nodes > EXACT_UP_TO:
+        # Smaller ones take more steps, and larger ones search more cells.
+        tsne = (1e-5 + 2e-7 * neighbours) * min(max(3e5 / n_nodes, 1), 2.5)
+        layout = {"tsne": tsne, "umap": 1e-5 + 6e-7 * links, "pca": 0}[projection]
+        held = {"tsne": 1.5 * settings.perplexity, "umap": 2 * links, "pca": 0}[projection]
+        return Cost((2.2e-5 + layout) * n_nodes, BASE_BYTES + (2200 + 48 * held) * n_nodes)
+    layout = {"tsne": 4e-5 + 7e-7 * neighbours, "umap": 3e-5 + 1e-6 * links, "pca": 2e-5}[
+        projection
+    ]
+    return Cost((2e-9 * n_nodes + layout) * n_nodes, BASE_BYTES + 70 * n_nodes * neighbours)
 
 
 def usable_memory() -> float:
@@ -74,10 +83,12 @@ def check_memory(settings: "ModelSettings", n_nodes: int, n_edges: int) -> None:
 def check_map_memory(settings: "MapSettings", n_nodes: int) -> None:
     def what_would_fit(share: float) -> str:
         fewer = f"A map of about {n_nodes * share:,.0f} nodes would fit"
-        if _neighbours(settings) * share < _SCORED_NEIGHBOURS:
-            return f"{fewer}."
         name = "perplexity" if settings.projection == "tsne" else "n_neighbors"
-        return f"{fewer}, or {name} {int(getattr(settings, name) * share)}."
+        for value in range(int(getattr(settings, name)), 4, -1):
+            lowered: dict[str, Any] = {name: value}
+            if map_cost(replace(settings, **lowered), n_nodes).bytes <= usable_memory():
+                return f"{fewer}, or {name} {value}."
+        return f"{fewer}."
 
     _check_bytes(map_cost(settings, n_nodes).bytes, "map", what_would_fit)
 

@@ -196,6 +196,8 @@ class SDNE(Network[SDNESettings], base.Decoding):
     def _measure(self) -> Step:
         stage, epoch = self._settings.stage_leading_to(self.epoch_), self.epoch_
         second, first = self._differentiate(stage, self._random(_SAMPLE, epoch))
+        if epoch == self._settings.last_epoch:  # They are as large as the weights.
+            self._gradients = {}
         losses = torch.stack([second, first, self._network.weight_penalty()]).tolist()
         return Step(
             epoch,
