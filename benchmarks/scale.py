@@ -56,22 +56,22 @@ def _train(name: str) -> tuple[float, float, float]:
 
 
 def write_youtube_sized(path: Path) -> None:
-    """Groups and degrees with heavy tails. Each node has a link, and a fifth leave their group."""
+    """Groups and degrees with heavy tails. Each node has a link, and most stay in their group."""
     n, m, random = _YOUTUBE_NODES, _YOUTUBE_LINKS, np.random.default_rng(0)
     groups = np.sort(random.zipf(1.3, n) % _GROUPS)
     # A node owns a stretch of this line, as long as its expected degree.
     line = np.cumsum((random.permutation(n) + 10.0) ** -0.8)
     ends = np.append(0, line)[np.searchsorted(groups, np.arange(_GROUPS + 1))]
-    links = np.empty((0, 2), int)
+    links, share = np.empty((0, 2), int), _INSIDE
     sources = np.append(np.arange(n), np.searchsorted(line, random.uniform(0, line[-1], m - n)))
     while len(sources):
-        inside, own = random.random(len(sources)) < _INSIDE, groups[sources]
+        inside, own = random.random(len(sources)) < share, groups[sources]
         low, high = np.where(inside, ends[own], 0), np.where(inside, ends[own + 1], line[-1])
         new = np.column_stack([sources, np.searchsorted(line, random.uniform(low, high))])
         links = np.vstack([links, np.sort(new, axis=1)])
-        # Loops and repeats are drawn again.
+        # Loops and repeats are drawn again, from the whole graph.
         again = pd.Index(links @ [n, 1]).duplicated() | (links[:, 0] == links[:, 1])
-        links, sources = links[~again], sources[again[-len(sources) :]]
+        links, sources, share = links[~again], sources[again[-len(sources) :]], 0
     pd.DataFrame(random.permutation(n)[links], columns=["source", "target"]).to_csv(
         path, index=False
     )

@@ -54,13 +54,13 @@ def map_cost(settings: "MapSettings", n_nodes: int) -> Cost:
     if n_nodes > EXACT_UP_TO:
         # Smaller ones take more steps, and larger ones search more cells.
         tsne = (1e-5 + 2e-7 * neighbours) * min(max(3e5 / n_nodes, 1), 2.5)
-        layout = {"tsne": tsne, "umap": 1e-5 + 6e-7 * links, "pca": 0}[projection]
+        layout = {"tsne": tsne, "umap": 1e-5 + 6e-7 * links, "pca": 0}
         held = {"tsne": 1.5 * settings.perplexity, "umap": 2 * links, "pca": 0}[projection]
-        return Cost((2.2e-5 + layout) * n_nodes, BASE_BYTES + (2200 + 48 * held) * n_nodes)
-    layout = {"tsne": 4e-5 + 7e-7 * neighbours, "umap": 3e-5 + 1e-6 * links, "pca": 2e-5}[
-        projection
-    ]
-    return Cost((2e-9 * n_nodes + layout) * n_nodes, BASE_BYTES + 70 * n_nodes * neighbours)
+        memory = BASE_BYTES + (2200 + 48 * held) * n_nodes
+        return Cost((2.2e-5 + layout[projection]) * n_nodes, memory)
+    layout = {"tsne": 4e-5 + 7e-7 * neighbours, "umap": 3e-5 + 1e-6 * links, "pca": 2e-5}
+    seconds = (2e-9 * n_nodes + layout[projection]) * n_nodes
+    return Cost(seconds, BASE_BYTES + 70 * n_nodes * neighbours)
 
 
 def usable_memory() -> float:
