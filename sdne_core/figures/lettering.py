@@ -85,7 +85,9 @@ def letter(scene: Scene, points: Points, width_of: Callable[[Line], float]) -> l
     rings = 14 if len(asked) <= _MANY_ASKED else 4
     for row in asked:
         put([name(row, row in chosen)], row, 14 if row in chosen else rings, 0)
-    if scene.captions:
+    sparse = points.lit.sum() <= FEW_POINTS
+    # A caption would hide the few nodes that a filter has left.
+    if scene.captions and (not sparse or scene.allowed().all()):
         allowed = points.inside & scene.allowed()
         for each in scene.captions[-1 if points.zoom >= _FINE_FROM_ZOOM else 0]:
             lines = [
@@ -100,7 +102,6 @@ def letter(scene: Scene, points: Points, width_of: Callable[[Line], float]) -> l
                 put(lines, each.row, 7 if few else 3, 2, each.reach * points.scale)
     if scene.style.names and (few or has_names(scene.graph)):
         rows = scene.sizes.order[points.lit[scene.sizes.order]][:_MOST_TRIED]
-        sparse = len(rows) <= FEW_POINTS
         room = (
             len(rows)
             if sparse

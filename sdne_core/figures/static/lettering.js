@@ -65,8 +65,10 @@ export function letter({
   for (const row of asked)
     put([name(row, chosen.includes(row))], row, chosen.includes(row) ? 14 : rings, 0);
 
-  for (const [title, detail, row, reach] of data.captions?.at(zoom >= FINE_FROM_ZOOM ? -1 : 0) ??
-    []) {
+  const sparse = rows.length <= FEW_POINTS;
+  // A caption would hide the few nodes that a filter has left.
+  const captions = sparse && passing?.includes(0) ? null : data.captions;
+  for (const [title, detail, row, reach] of captions?.at(zoom >= FINE_FROM_ZOOM ? -1 : 0) ?? []) {
     const lines = [{ text: title, size: CAPTION_SIZE, bold: true }];
     if (detail) lines.push({ text: detail, size: NAME_SIZE, italic: true });
     const [x, y] = points.at(row);
@@ -79,7 +81,6 @@ export function letter({
   }
 
   if (data.names && (few || data.nodes.named)) {
-    const sparse = rows.length <= FEW_POINTS;
     const written = new Set(placed.flatMap(({ lines }) => lines.map((line) => line.text)));
     let room = sparse ? rows.length : (width * height * Math.min(zoom, 9) ** 0.5) / AREA_PER_NAME;
     for (const row of rows) {
