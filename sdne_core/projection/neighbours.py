@@ -21,6 +21,7 @@ _CROWDED = 16
 _RECALL, _RECALL_ROWS, _RECALL_K = 0.97, 256, 10
 # The most others that a point is compared with, and the most comparisons for all points.
 _CANDIDATES, _PAIRS = 20_000, 8e9
+_SAMPLE_PROBES = 4
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Index:
         n, random = len(points), np.random.default_rng(0)
         if exact:
             return
-        centres = _centres(points, round(_CELLS_PER_ROOT * n**0.5), random)
+        self._centres = centres = _centres(points, round(_CELLS_PER_ROOT * n**0.5), random)
         rows = random.choice(n, min(n, _RECALL_ROWS), replace=False)
         truth = nearest_among(points, points[rows], _RECALL_K, rows).indices
         homes = nearest_among(centres, points[truth.ravel()], 1).indices.reshape(*truth.shape, 1)
@@ -64,17 +65,22 @@ class Index:
         self._cells = [cell[:crowded] for cell in _groups(self._probes[:, 0], len(centres))]
 
     def search(self, k: int, rows: np.ndarray | None = None) -> Neighbours:
-        """The neighbours of these rows, or of all."""
+        """The neighbours of all rows, or of a sample, which can afford to probe more cells."""
+        is_sample = rows is not None
         points, rows = self.points, np.arange(len(self.points)) if rows is None else rows
         if self.recall is None:
             return nearest_among(points, points[rows], k, rows)
         found = _unfilled(len(rows), k)
-        order = np.argsort(self._probes[rows, 0], kind="stable")
+        probes = self._probes
+        if is_sample:
+            count = min(_SAMPLE_PROBES * probes.shape[1], len(self._centres))
+            probes = nearest_among(self._centres, points[rows], count).indices
+        order = np.argsort(probes[:, 0], kind="stable")
         batches = np.array_split(order, 2 * (len(rows) // (2 * _QUERIES_AT_ONCE) + 1))
 
         def search_batches(start: int, stop: int) -> None:
             for batch in batches[start:stop]:
-                some = self._probe(k, rows[batch])
+                some = self._probe(k, rows[batch], probes[batch])
                 found.indices[batch] = some.indices
                 found.squared_distances[batch] = some.squared_distances
 
@@ -89,8 +95,8 @@ class Index:
         )
         return found
 
-    def _probe(self, k: int, rows: np.ndarray) -> Neighbours:
-        heaps, probes = _Heaps(self.points[rows], rows, k), self._probes[rows]
+    def _probe(self, k: int, rows: np.ndarray, probes: np.ndarray) -> Neighbours:
+        heaps = _Heaps(self.points[rows], rows, k)
         # A point's own cell goes first, so that few points of the others get into its heap.
         for some in (probes[:, :1], probes[:, 1:]):
             for cell, asking in zip(self._cells, _groups(some, len(self._cells)), strict=True):

@@ -136,7 +136,8 @@ def test_neighbours_are_exact_and_nearly_so_when_searched_by_cell():
     rough = index.search(20).indices
     recall = (indices[:, :10, None] == rough[:, None]).any(axis=2).mean()
     assert 0.95 < recall < 1 and index.recall == pytest.approx(recall, abs=0.02)
-    np.testing.assert_array_equal(index.search(20, np.array([7, 3, 7])).indices, rough[[7, 3, 7]])
+    some = index.search(20, rows := np.array([7, 3, 7])).squared_distances
+    np.testing.assert_allclose(some, distances[rows] ** 2, atol=1e-5)
 
 
 @pytest.mark.parametrize("k", [5, 300])
