@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import torch
+from threadpoolctl import threadpool_limits
 
 from sdne_core.errors import InputError
 from sdne_core.evaluation.records import Progress, Record, Skipped
@@ -74,7 +75,8 @@ def _evaluate_parts(
 def _on_threads(threads: int, work: Callable[..., T], *arguments: Any) -> T:
     """With the submitter's number of threads, which sets the order of sums."""
     torch.set_num_threads(threads)
-    return work(*arguments)
+    with threadpool_limits(threads, "blas"):
+        return work(*arguments)
 
 
 def _unchanged(value: T) -> T:

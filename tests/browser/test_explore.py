@@ -86,10 +86,10 @@ def test_pause_step_resume_and_keep_training(visit):
     page.get_by_text("Keep training").click()
     page.keyboard.press("Escape")
     visit.slider("β").press("End")
-    expect(page).to_have_url(re.compile("changes=2%3A27%3A1%3A100%3A3"))
+    expect(page).to_have_url(re.compile("changes=2%3A27%3A0.5%3A100%3A3"))
     expect(page.locator(".chart")).to_contain_text("β 100")
     visit.button("Resume").click()
-    assert visit.finished(kl) == kl_of("lesmis", init="random", beta=1, changes="2:27:1:100:3")
+    assert visit.finished(kl) == kl_of("lesmis", init="random", beta=1, changes="2:27:0.5:100:3")
     page.get_by_label("Timeline").fill("7")
     status(visit).to_contain_text("Paused · Epoch 7 of 27")
 

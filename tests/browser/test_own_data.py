@@ -35,6 +35,7 @@ def test_upload_train_download_and_reopen(visit, visitors, server, files):
     expect(page.get_by_text("20 matched")).to_be_visible()
     for column in ("none", "auto"):
         visit.choose("Class column", column)
+        page.wait_for_url(lambda url, column=column: ("=none" in url) == (column == "none"))
     page.reload()
     expect(page.get_by_text("20 matched")).to_be_visible()
     visit.button("Explore it").click()
