@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import scipy.sparse as sp
 
 from sdne_core import datasets, load_dataset
 
@@ -25,8 +26,10 @@ def files(tmp_path, monkeypatch):
     links.to_csv("edges.csv", index=False)
     survey = links.rename(columns={"source": "pupil"}).assign(term=1)[["pupil", "term", "target"]]
     survey.to_excel("survey.xlsx", sheet_name="2024", index=False)
-    for name in ("nodes.csv", "labels.csv"):
-        graph.nodes.to_csv(name, index_label="id")
+    graph.nodes.to_csv("labels.csv", index_label="id")
+    people = {"age": range(34), "town": ["Lund", "Graz"] * 17, "bio": "likes to throw and kick"}
+    graph.nodes.assign(**people).to_csv("nodes.csv", index_label="id")
+    sp.save_npz("words.npz", graph.adjacency)
     triples = [(f"u{u}", f"m{m}", f"t{m % 3}") for u in range(12) for m in range(9)]
     pd.DataFrame(triples, columns=["user", "movie", "tag"]).to_csv("triples.csv", index=False)
     for name, card in datasets.DATASETS.items():
