@@ -12,6 +12,7 @@ _EXAGGERATION = 12.0
 _ITERATIONS_PER_FRAME = 10
 _MOMENTUM = 0.8
 _LONGEST_STEP = 5.0
+_BULK, _MARGIN = 0.999, 1.15
 
 
 class Schedule(NamedTuple):
@@ -42,6 +43,8 @@ def tsne_frames(
     coords = (start * (1e-2 / start.std())).astype(np.float32)
     velocity, gains = np.zeros_like(coords), np.ones_like(coords)
     for first in range(0, iterations, _ITERATIONS_PER_FRAME):
+        if schedule.stretch > 1:
+            _draw_in_strays(coords)
         tree = Tree(coords)
         for iteration in range(first, first + _ITERATIONS_PER_FRAME):
             exaggeration = _EXAGGERATION ** float(np.interp(iteration, fade, (1, 0)))
@@ -55,3 +58,9 @@ def tsne_frames(
                 coords *= schedule.stretch ** (1 / len(stretched))
         coords -= coords.mean(axis=0)
         yield (first + _ITERATIONS_PER_FRAME) / iterations, coords.copy()
+
+
+def _draw_in_strays(coords: np.ndarray) -> None:
+    """Stretching would carry a few strays so far that the rest filled half the picture."""
+    radii = np.hypot(*coords.T)
+    coords /= np.maximum(radii / (_MARGIN * np.quantile(radii, _BULK)), 1)[:, None]
