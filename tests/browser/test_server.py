@@ -19,7 +19,7 @@ ENDLESS = "?dataset=planted&epochs=10000&batch_size=20"
 @pytest.mark.parametrize(
     "name, landmark",
     [
-        ("explore", "Preset"),
+        ("explore", "Start from random weights"),
         ("compare", "t-SNE against UMAP"),
         ("sweep", "Find good settings"),
         ("evaluate", "Protocol"),
@@ -31,7 +31,7 @@ ENDLESS = "?dataset=planted&epochs=10000&batch_size=20"
 def test_every_page_works_as_the_first_request(visitors, name, landmark):
     with Server(environment=os.environ | {"SDNE_WORKERS": "1"}) as server:
         page = visitors(server).open(name).page
-        expect(page.get_by_text(landmark, exact=True)).to_be_visible()
+        expect(page.get_by_text(landmark, exact=True).first).to_be_visible()
         expect(page.get_by_test_id("stTopNavLink")).to_have_count(7)
         expect(page.get_by_test_id("stDialog")).to_have_count(0)
         expect(page.get_by_test_id("stException")).to_have_count(0)
