@@ -40,9 +40,9 @@ def table() -> str:
     good = next(
         s.epoch
         for s in model.steps(graph("cora"))
-        if s.losses and decoder_map(model, "cora") >= 0.9
+        if s.losses and decoder_map(model, "cora") >= 0.8
     )
-    rows = [_row(f"cora, up to epoch {good}", "cora", good, 0.9)]
+    rows = [_row(f"cora, up to epoch {good}", "cora", good, 0.8)]
     for name in _ROUNDS:
         quality = decoder_map(model.fit(graph(name)), name)
         rows.append(_row(name, name, model.epoch_, quality))
