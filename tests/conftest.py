@@ -5,6 +5,8 @@ from hypothesis import settings
 
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+# Browser tests for whichever process is free first, so that the two end together.
+LAST = ("test_server", "test_install")
 
 
 @pytest.fixture(scope="session")
@@ -20,5 +22,6 @@ def shared():
 def pytest_collection_modifyitems(items):
     """Tests that share a server, or a file's fixtures, stay in one process."""
     for item in items:
-        in_browser = item.path.parent.name == "browser"
-        item.add_marker(pytest.mark.xdist_group("browser" if in_browser else item.path.stem))
+        shares = item.path.parent.name == "browser" and item.path.stem not in LAST
+        item.add_marker(pytest.mark.xdist_group("browser" if shares else item.path.stem))
+    items.sort(key=lambda item: item.path.stem in LAST)

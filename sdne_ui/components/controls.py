@@ -31,7 +31,10 @@ def controlled(
     renewals = state.setdefault("renewed widgets", Counter())
     own = f"{key}-{renewals[key]}"
     just_changed = state.get("changed widget") == own and state.pop("changed widget")
-    if state.get(own, shown) != shown:
+    # The browser may still hold a widget that Streamlit forgot when the page changed.
+    last_shown = state.setdefault("last shown", {})
+    held, last_shown[key] = state.get(own, last_shown.get(key, shown)), shown
+    if held != shown:
         if just_changed:
             state[own] = shown
         else:

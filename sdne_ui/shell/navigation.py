@@ -28,6 +28,7 @@ PAGES = {
 }
 _HOME = next(iter(PAGES))
 _FOLDER, _PAGE, _WRITTEN, _DESTINATION = "pages folder", "page", "view written", "destination"
+_READ = "view read"
 
 
 def run_app(folder: Path) -> None:
@@ -63,6 +64,10 @@ def open_page(
         tab.hold("preparing", {})
         tab.visit(address(tab), st.query_params.to_dict())
         st.session_state.update({_PAGE: file, _WRITTEN: tab.view, _DESTINATION: None})
+        st.session_state[_READ] = tab.view
+    elif tab.view != st.session_state[_READ]:
+        # An interrupted run's message may have been dropped. The browser ignores a repeat.
+        st.session_state[_WRITTEN] = None
     write_address()
     with st.container(key="unseen"):
         mount.page(

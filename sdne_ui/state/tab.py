@@ -80,6 +80,9 @@ class TabState:
     def change_run(self, group: str, name: str, value: Any) -> None:
         """Set one value of the run's `settings`, `map_settings` or `generator`."""
         run = self.view.run
+        # A generator's control can be heard after the graph has changed.
+        if group == "generator" and not hasattr(run.generator, name):
+            return
 
         def changed() -> Any:
             settings = run.settings
