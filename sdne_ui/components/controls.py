@@ -25,7 +25,8 @@ def controlled(
     """A widget that disagrees with `shown`, as after Back, gives way to a new one.
 
     If it were overwritten, a message that was already on its way would look like a change by the
-    user. Only the widget that the user has just changed is corrected in place, to keep its focus.
+    user. So a widget that has given way is not heard any more. Only the widget that the user has
+    just changed is corrected in place, to keep its focus.
     """
     state = st.session_state
     renewals = state.setdefault("renewed widgets", Counter())
@@ -46,8 +47,9 @@ def controlled(
         options["default" if widget in (st.segmented_control, st.multiselect) else "value"] = shown
 
     def changed() -> None:
-        state["changed widget"] = own
-        on_change(state[own])
+        if own == f"{key}-{renewals[key]}":
+            state["changed widget"] = own
+            on_change(state[own])
 
     widget(label, key=own, on_change=changed, **options)
 
