@@ -6,11 +6,11 @@ from collections.abc import Callable, Hashable
 import streamlit as st
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
 
 from sdne_core.jobs.job import Job
 from sdne_core.jobs.requests import Downloading
 from sdne_ui.components.text import notice
+from sdne_ui.shell.fragments import register_fragment
 from sdne_ui.shell.navigation import write_address
 from sdne_ui.shell.session import pool, urgency
 from sdne_ui.state.pacing import Pacer
@@ -28,24 +28,24 @@ def live(draw: Callable[[], None], poll: Callable[[], Hashable], every: float = 
 
     @st.fragment(run_every=every if waiting_for else None)
     def frame() -> None:
-        began = time.thread_time()
+        began, fragment = time.thread_time(), register_fragment()
         if not (fresh and fresh.pop()):
             write_address()
             if poll() != waiting_for:
                 st.rerun()
         draw()
-        _set_timer(every if waiting_for else None, time.thread_time() - began)
+        _set_timer(fragment, every if waiting_for else None, time.thread_time() - began)
 
     frame()
 
 
-def _set_timer(wanted: float | None, frame_seconds: float) -> None:
+def _set_timer(fragment: str, wanted: float | None, frame_seconds: float) -> None:
     """Slows the browser's timer for this fragment while many tabs are being redrawn.
 
     Waiting in the fragment would do that too, but would hold up the visitor's next click.
     """
-    context, fragment = get_script_run_ctx(), ThreadState.get().fragment_id
-    assert context and fragment
+    context = get_script_run_ctx()
+    assert context
     if wanted is None:
         _pacer.forget(context.session_id, fragment)
         return

@@ -4,8 +4,7 @@ let visited;
 let listening = false;
 // After Back, Forward or a link, and until the server shows that address: how often it may still be told.
 let reminders = 0;
-let passedOn = 0;
-const [MOST_REMINDERS, LONGEST_WAIT_MS] = [8, 5000];
+const MOST_REMINDERS = 8;
 
 const pathOf = (url) => new URL(url, document.baseURI).pathname.split("/").pop();
 const push = history.pushState.bind(history);
@@ -20,18 +19,11 @@ function go(path, query) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
-// Streamlit can break its page if a change of address overlaps the last one, so that one is awaited.
-// Late answers about the view that was left would make it write that address again.
+// Late answers about the view that was left would make Streamlit write that address again.
 function guardAddress() {
-  const passOn = (event) => {
-    if (!event.state?.reminder) {
-      const isBusy = reminders > 0 && event.timeStamp < passedOn + LONGEST_WAIT_MS;
-      reminders = location.hash ? 0 : MOST_REMINDERS;
-      if (isBusy) return event.stopImmediatePropagation();
-    }
-    passedOn = event.timeStamp;
-  };
-  addEventListener("popstate", passOn, { capture: true });
+  addEventListener("popstate", (event) => {
+    if (!event.state?.reminder) reminders = location.hash ? 0 : MOST_REMINDERS;
+  });
   for (const name of ["pushState", "replaceState"]) {
     const write = history[name].bind(history);
     history[name] = (state, title, url) => reminders > 0 || write(state, title, url);
