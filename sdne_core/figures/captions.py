@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 
 from sdne_core.figures.column import Column, own_column
 from sdne_core.figures.feature_words import feature_words
+from sdne_core.figures.per_layout import per_layout
 from sdne_core.figures.text import shortened
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.graph.labels import Labels
@@ -62,7 +63,7 @@ def describe_groups(graph: Graph | Hypergraph, groups: np.ndarray) -> list[str]:
     return lines + ["small group"] * (groups.max() + 1 - len(lines))
 
 
-@lru_cache(32)
+@per_layout
 def cluster_captions(graph: Graph | Hypergraph, layout: Layout, level: str) -> list[Caption]:
     groups, coords = getattr(layout.clusters, level), unit_square(layout.coords)
     return [
@@ -92,7 +93,7 @@ class _Offer:
         """Those of these rows of which the title is true."""
         if self.labels is None or not self.title or self.second:
             return rows
-        return rows[self.labels.membership[rows][:, self.code].nonzero()[0]]
+        return rows[self.labels.has(self.code)[rows]]
 
 
 def _describe(graph: Graph | Hypergraph, groups: np.ndarray) -> list[tuple[str, str, np.ndarray]]:
@@ -103,7 +104,8 @@ def _describe(graph: Graph | Hypergraph, groups: np.ndarray) -> list[tuple[str, 
     count, columns = min(groups.max() + 1, _MOST_DESCRIBED), _telling_columns(graph)
 
     def offers_to(members: list[np.ndarray]) -> list[list[_Offer]]:
-        by_column = [_offers(column, _membership(members, len(groups))) for column in columns]
+        membership = _membership(members, len(groups))
+        by_column = [_offers(column, membership) for column in columns]
         return [[_Offer(), *(each[group] for each in by_column)] for group in range(count)]
 
     members = [np.flatnonzero(groups == group) for group in range(count)]
@@ -144,6 +146,7 @@ def has_names(graph: Graph | Hypergraph) -> bool:
     return not all(name.isdigit() for name in graph.names[:: graph.n_nodes // 100 + 1])
 
 
+@lru_cache(8)
 def _telling_columns(graph: Graph | Hypergraph) -> list[Column]:
     """Those whose values recur."""
     sample = graph.nodes.iloc[:: graph.n_nodes // 2000 + 1]
@@ -166,7 +169,8 @@ def _offers(column: Column, members: sp.csr_matrix) -> list[_Offer]:
     is_path = labels.separator == "/"
     offers = []
     for group, size in enumerate(members.getnnz(axis=0)):
-        codes, inside = counts[group].indices, counts[group].data
+        own = slice(*counts.indptr[group : group + 2])
+        codes, inside = counts.indices[own], counts.data[own]
         marked = inside / size > _LIFT * (totals[codes] - inside) / max(n - size, 1)
         top = np.argsort(-inside * marked, kind="stable")[: min(2, marked.sum())]
         codes, shares = codes[top], inside[top].cumsum() / size

@@ -11,6 +11,7 @@ from sdne_core.errors import InputError
 from sdne_core.evaluation.records import Predictions
 from sdne_core.figures.captions import describe_groups
 from sdne_core.figures.column import Column, own_column
+from sdne_core.figures.per_layout import per_layout
 from sdne_core.figures.style import OWN_COLUMN, Filter, MapStyle, Region
 from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph
 from sdne_core.graph.communities import detect_communities
@@ -114,7 +115,7 @@ def _degrees(graph: Graph | Hypergraph) -> Column:
     return Column(DERIVED["degree"], pd.Series(graph.degrees), logarithmic=True)
 
 
-@lru_cache(16)
+@per_layout
 def _of_layout(graph: Graph | Hypergraph, layout: Layout, key: str, level: str) -> Column:
     if key == "cluster":
         return groups_column(graph, key, getattr(layout.clusters, level))

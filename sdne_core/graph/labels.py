@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -73,7 +74,7 @@ class Labels:
         primary[counts > 0] = codes[self.membership.indptr[:-1][counts > 0]]
         return primary
 
-    @property
+    @cached_property
     def separator(self) -> str | None:
         """What parts the levels of classes such as a.b.c, if most are like that."""
         for mark in "./>":
@@ -88,6 +89,10 @@ class Labels:
         """How many levels the deepest class has."""
         mark = self.separator
         return max(name.count(mark) for name in self.names) + 1 if mark else 1
+
+    def has(self, code: int) -> np.ndarray:
+        """Whether each node is in the class of this number."""
+        return self.membership @ (np.arange(len(self.names)) == code) > 0
 
     def members_of(self, names: Collection[str]) -> np.ndarray:
         """Whether each node is in one of these classes."""

@@ -1,5 +1,6 @@
 """What outlives a run of the script: the server's pool, each visitor, and each open tab."""
 
+import gc
 import os
 import re
 import secrets
@@ -21,6 +22,8 @@ COOKIE = "sdne_visitor"
 # Long enough for a reload or a dropped connection to find its run still going.
 _GRACE_SECONDS = 10
 _MOST_VISITORS, _FORGOTTEN_AFTER_SECONDS = 2_000, 24 * 3600
+# At Python's 700, a class's frames cause so many collections that they take a tenth of the server.
+_GC_THRESHOLD = 20_000
 
 _visitors: TTLCache[str, Visitor] = TTLCache(_MOST_VISITORS, _FORGOTTEN_AFTER_SECONDS)
 _lock = threading.Lock()
@@ -28,6 +31,7 @@ _lock = threading.Lock()
 
 @st.cache_resource(show_spinner=False, on_release=Pool.close)
 def pool() -> Pool:
+    gc.set_threshold(_GC_THRESHOLD)
     return Pool(int(os.environ.get(WORKERS_VARIABLE, 0)))
 
 
