@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import psutil
 
 from benchmarks.tables import graph, in_own_process, markdown, peak_gigabytes, timed
@@ -50,9 +51,11 @@ CASES: list[tuple[str, ModelSettings | MapSettings]] = [
     ("lastfm", MapSettings(projection="umap")),
     ("notredame", MapSettings()),
 ]
+# Maps of wide vectors, with their dimension.
+WIDE_CASES = [("lastfm", MapSettings(), 4096), ("planted:100000", MapSettings(), 1024)]
 
 
-def measure(name: str, settings: ModelSettings | MapSettings) -> tuple[float, float]:
+def measure(name: str, settings: ModelSettings | MapSettings, width: int) -> tuple[float, float]:
     """Seconds and added bytes, in a process that has done a small such job."""
 
     def job(network: Any, embedding: Any) -> None:
@@ -64,7 +67,8 @@ def measure(name: str, settings: ModelSettings | MapSettings) -> tuple[float, fl
     large = graph(name)
     if isinstance(settings, MapSettings):
         toy, embedding = graph("planted:2000"), train(large, CleoraSettings(rounds=8)).embedding_
-        job(toy, embedding[:2000])
+        embedding = np.tile(embedding, width // embedding.shape[1])
+        job(toy, embedding[:2000, :128])
     else:
         toy = graph("planted-triples" if settings.method.scores_hyperedges else "planted:2000")
         small, embedding = settings.from_values({"dimension": 8}), None
@@ -76,14 +80,14 @@ def measure(name: str, settings: ModelSettings | MapSettings) -> tuple[float, fl
 
 def table() -> str:
     rows = []
-    for name, settings in CASES:
+    for name, settings, width in [*((*case, 128) for case in CASES), *WIDE_CASES]:
         n, links = graph(name).n_nodes, graph(name).n_edges
         if isinstance(settings, MapSettings):
-            title, cost = "map", map_cost(settings, n)
+            title, cost = f"Map of {width} dimensions", map_cost(settings, n, width)
         else:
             title, cost = settings.method.title, settings.cost(n, links)
         changes = "paper" if settings == PRESETS["paper"] else settings.changed_text()
-        seconds, size = in_own_process(measure, name, settings)
+        seconds, size = in_own_process(measure, name, settings, width)
         rows.append(
             [
                 f"{title} on {name}",

@@ -16,6 +16,10 @@ from benchmarks.tables import markdown, timed
 _PROGRAMS = {
     "Ours": ("sdne_core", "coords = sdne_core.project(points, 'umap').coords"),
     "umap-learn": ("umap", "coords = umap.UMAP().fit_transform(points)"),
+    "umap-learn, new layout": (
+        "umap",
+        "coords = umap.UMAP(compatibility_layout=False).fit_transform(points)",
+    ),
     "manifolds-rs": (
         "manifolds_rs",
         "coords = manifolds_rs.UMAP(min_dist=0.1).fit_transform(points)",

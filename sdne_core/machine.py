@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 # Importing torch makes a million objects, which each full garbage collection would go through.
-IMPORT_GC_THRESHOLD = 200_000
+IMPORT_GC_THRESHOLD = 2_000_000
 _MEMBERSHIP, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # In versions 2 and 1 of Linux's control groups: the limit, the use, and the cache within that use.
 _MEMORY_NAMES = (
@@ -36,7 +36,7 @@ def free_memory() -> int:
 
 def process_settings() -> dict[str, str]:
     """Environment variables for the project's own processes, to be set before torch is imported."""
-    # On a large graph, page faults take a third of the time unless torch asks for huge pages.
+    # Huge pages spare page faults for the large arrays that torch makes itself, such as DHNE's.
     settings = {"THP_MEM_ALLOC_ENABLE": "1"}
     if core_count() < _visible_cores():  # The libraries would start a thread for each visible one.
         settings |= dict.fromkeys(("OMP_NUM_THREADS", "NUMBA_NUM_THREADS"), str(core_count()))

@@ -10,6 +10,8 @@ import pytest
 
 from sdne_core import InputError, machine
 from sdne_core.evaluation.suite import evaluate
+from sdne_core.graph import as_graph
+from sdne_core.pipeline.stages import run_pipeline
 from sdne_core.settings.cost import check_map_memory, check_memory
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SDNESettings
@@ -80,3 +82,13 @@ def test_the_setting_that_a_refused_map_suggests_would_fit(laptop, projection, n
 def test_an_evaluation_checks_the_memory_too(laptop):
     records = evaluate(nx.path_graph(100_000), SDNESettings(dimension=4096))
     assert "would fit" in next(records).reason
+
+
+def test_wide_vectors_count_for_a_map_and_a_second_fit_for_a_run(laptop):
+    check_map_memory(MapSettings(), 300_000)
+    with pytest.raises(InputError, match="This map needs"):
+        check_map_memory(MapSettings(), 300_000, 2048)
+    graph, settings = as_graph(nx.path_graph(25_000)), SDNESettings(dimension=3072)
+    check_memory(settings, graph.n_nodes, graph.n_edges)
+    with pytest.raises(InputError, match="This run needs"):
+        run_pipeline(graph, settings, None, print, hidden_links=True)

@@ -11,6 +11,7 @@ from sdne_core.io.exports import export, find_export
 from sdne_core.io.run import Run
 from sdne_core.io.saved_runs import load_settings
 from sdne_core.models.steps import Step
+from sdne_core.numerics.threads import side_by_side
 from sdne_core.pipeline.reproduce import command, python_lines
 from sdne_core.projection.layout import Frame
 from sdne_core.settings.base import ModelSettings
@@ -59,15 +60,15 @@ def embed(
     drawn = map_settings if any(EXPORTS[name].needs_map for name in names) else None
     _say_if_long("Training", settings.cost(graph.n_nodes, graph.n_edges))
     if drawn:
-        _say_if_long("The map", map_cost(drawn, graph.n_nodes))
+        _say_if_long("The map", map_cost(drawn, graph.n_nodes, settings.fixed_dimension))
     # These hold only vectors and losses, so a long map need not delay them, or lose them.
     early = [name for name in names if not EXPORTS[name].needs_map and name != "run.sdne"]
     with progress_bar("Training") as advance:
 
         def write(run: Run, names: list[str]) -> None:
-            for number, name in enumerate(names):
-                advance(number, len(names), f"Writing {name}")
-                export(run, out / name)
+            advance(0, len(names), "Writing files")
+            for done, _ in enumerate(side_by_side(lambda name: export(run, out / name), names), 1):
+                advance(done, len(names))
 
         def report(event: Step | Frame | Run) -> None:
             if isinstance(event, Step):

@@ -46,7 +46,7 @@ def loss_curves(
         reached = max((step.epoch for step in steps if step.phase == TRAINING), default=-1)
         for key, curve in learning.items():
             epochs = [epoch for epoch in curve if epoch <= reached]
-            now[_LEARNING[key][0]] = (epochs, [round(curve[epoch], 4) for epoch in epochs])
+            now[_LEARNING[key][0]] = (epochs, [curve[epoch] for epoch in epochs])
         kept = [panel for panel in panels if terms and panel != [_TOTAL]]
         panels = [[_LEARNING[key][0] for key in learning], *kept]
     layout = _frame(steps, previous, changes)

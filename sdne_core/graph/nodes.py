@@ -75,7 +75,7 @@ class NodeSet:
                 return name
         return None
 
-    @property
+    @cached_property
     def text_columns(self) -> list[str]:
         """The columns that people can read."""
         return [name for name in self.nodes if name != self.image_column]

@@ -72,7 +72,7 @@ class ClassPage(Request):
         if not self.stops:
             raise InputError(f"{self.settings.method.title} has no sliders to put on a page.")
         costs = [run.settings.cost(graph.n_nodes, graph.n_edges) for run in self.runs]
-        drawing = map_cost(self.map_settings, graph.n_nodes).seconds
+        drawing = map_cost(self.map_settings, graph.n_nodes, self.settings.fixed_dimension).seconds
         cost = Cost(sum(2 * each.seconds + drawing for each in costs), max(c.bytes for c in costs))
         if graph.n_nodes > MOST_NODES or cost.seconds > _MOST_SECONDS:
             raise InputError(

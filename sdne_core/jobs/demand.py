@@ -44,11 +44,12 @@ def too_long(request: Request, size: GraphSize | None) -> InputError | None:
 
 
 def _own_costs(request: Request, size: GraphSize) -> list[Cost]:
-    return [
-        value.cost(*size) if isinstance(value, ModelSettings) else map_cost(value, size[0])
-        for value in vars(request).values()
-        if isinstance(value, ModelSettings | MapSettings)
-    ]
+    values = vars(request).values()
+    models = [value for value in values if isinstance(value, ModelSettings)]
+    drawn = [request.train.settings] if isinstance(request, Draw) else models
+    dimension = drawn[0].fixed_dimension if drawn else None
+    maps = [map_cost(each, size[0], dimension) for each in values if isinstance(each, MapSettings)]
+    return [model.cost(*size) for model in models] + maps
 
 
 def _is_saved(request: Request) -> bool:

@@ -44,7 +44,7 @@ class Pool:
         self._jobs: dict[str, Job] = {}
         self._held: dict[Holder, dict[Job, Lane]] = {}
         self._workers: dict[WorkerProcess, Job | None] = {}
-        self._closed, self._failed_starts = False, 0
+        self._closed, self._all_wanted, self._failed_starts = False, False, 0
         atexit.register(self.close)
         with self._lock:
             self._dispatch()
@@ -223,7 +223,6 @@ class Pool:
                 job.end("failed")
         if broken:
             return
-        self._start_workers()
         schedule = Schedule(self._workers, queued, self.size, self._shared)
         for worker, job in schedule.starts().items():
             job.state, self._workers[worker] = "running", job
@@ -231,6 +230,7 @@ class Pool:
         for worker, job in schedule.interruptions().items():
             job.interrupted = True
             worker.send(job.number, "pause")
+        self._start_workers()
 
     def _check_needs(self, job: Job) -> None:
         job.error = next((need.error for need in job.needs if need.error), None)
@@ -240,8 +240,15 @@ class Pool:
             job.error = too_long(job.request, size) if self._shared else None
 
     def _start_workers(self) -> None:
-        """Two start at once. The others follow them, and reuse what they compiled."""
+        """Two start at once. The others would slow the first map, so they wait until they are of
+        use, and then load what the first two compiled.
+        """
+        running = [job for job in self._workers.values() if job]
+        waiting = any(job.state == "queued" and job.ready for job in self._jobs.values())
         warm = sum(worker.ready for worker in self._workers) >= 2
-        for place in range(len(self._workers), self.size if warm else min(2, self.size)):
+        self._all_wanted |= warm and (waiting or any(job.lane >= Lane.LONG for job in running))
+        for place in range(
+            len(self._workers), self.size if self._all_wanted else min(2, self.size)
+        ):
             kind: WarmUp = "all" if place else "training"
             self._workers[WorkerProcess(self._folder.store, kind, self._receive)] = None

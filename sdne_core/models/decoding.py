@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from sdne_core.models.sparse import SparseMatrix
+from sdne_core.models.sparse import Spare, SparseMatrix
 
 
 class OutputLayer(NamedTuple):
@@ -26,7 +26,7 @@ class OutputGradients(NamedTuple):
 
 
 def error_at_links(
-    links: SparseMatrix, targets: Tensor, layer: OutputLayer, scale: float
+    links: SparseMatrix, targets: Tensor, layer: OutputLayer, scale: float, spare: Spare = None
 ) -> OutputGradients:
     """Σ (x̂ᵢⱼ − xᵢⱼ)², and the gradients of `scale` times that."""
     hidden, weights, biases = layer
@@ -38,7 +38,7 @@ def error_at_links(
     transposed, transposed_slope = links.transposed(slope)
     return OutputGradients(
         loss,
-        hidden=links.times(weights, slope),
-        weights=transposed.times(hidden, transposed_slope),
+        hidden=links.times(weights, slope, spare),
+        weights=transposed.times(hidden, transposed_slope, spare),
         biases=transposed.row_sums(transposed_slope),
     )

@@ -1,11 +1,27 @@
 """Operations on a whole (n, d) layer, in as few passes over its memory as they allow."""
 
+from math import prod
+
+import numpy as np
 import torch
 from torch import Tensor
 
 _STRIPS = 16
 # torch gives fewer entries than this to one thread.
 _SHARED_FROM = 32_768
+# From this size, glibc takes every array fresh from the system.
+LARGE_BYTES = 32 * 2**20
+_LINE_BYTES = 64
+
+
+def zeros(shape: tuple[int, ...], like: Tensor) -> Tensor:
+    """numpy makes a large one, as it asks for huge pages. Small pages cost a third of the time."""
+    size = prod(shape) * like.element_size()
+    if size < LARGE_BYTES or not like.is_cpu:
+        return like.new_zeros(shape)
+    space = np.zeros(size + _LINE_BYTES, np.uint8)
+    start = -space.ctypes.data % _LINE_BYTES
+    return torch.from_numpy(space[start : start + size]).view(like.dtype).view(shape)
 
 
 def biased_tanh(sums: Tensor, bias: Tensor) -> Tensor:

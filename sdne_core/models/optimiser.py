@@ -8,6 +8,7 @@ from torch.optim.adam import adam
 from torch.optim.sgd import sgd
 
 from sdne_core.errors import InputError
+from sdne_core.models.dense import zeros
 
 
 class Optimiser:
@@ -27,9 +28,9 @@ class Optimiser:
         self._shared = False
         self._tensors = {f"weight.{name}": weight for name, weight in weights.items()}
         for name, weight in weights.items():
-            self._tensors[f"mean.{name}"] = torch.zeros_like(weight)
+            self._tensors[f"mean.{name}"] = zeros(weight.shape, weight)
             if kind == "adam":
-                self._tensors[f"square.{name}"] = torch.zeros_like(weight)
+                self._tensors[f"square.{name}"] = zeros(weight.shape, weight)
                 self._tensors[f"count.{name}"] = weight.new_zeros((), dtype=torch.float32)
 
     def step(self, gradients: Mapping[str, torch.Tensor], rate: float, decay: float = 0.0) -> None:

@@ -8,6 +8,12 @@ import scipy.sparse as sp
 import torch
 from torch.nn.functional import embedding_bag
 
+from sdne_core.models.dense import LARGE_BYTES, zeros
+
+_PIECE_BYTES = 8 * 2**20
+Spare = list[torch.Tensor] | None
+"""Tensors that are no longer needed. A large product takes one, since fresh memory is slow."""
+
 
 class SparseMatrix:
     """A fixed pattern of non-zeros. Each product may be given other `values` for that pattern."""
@@ -19,15 +25,38 @@ class SparseMatrix:
         self.columns = torch.as_tensor(matrix.indices, dtype=torch.int64, device=device)
         self.values = torch.as_tensor(matrix.data, device=device)
 
-    def times(self, dense: torch.Tensor, values: torch.Tensor | None = None) -> torch.Tensor:
+    def times(
+        self, dense: torch.Tensor, values: torch.Tensor | None = None, spare: Spare = None
+    ) -> torch.Tensor:
         """self @ dense."""
-        weights = self.values if values is None else values
+        first, *others = pieces = self.pieces(dense)
+        if not others:
+            return self.rows_times(first, dense, values)
+        shape = (self.shape[0], dense.shape[1])
+        product = spare.pop() if spare and spare[-1].shape == shape else zeros(shape, dense)
+        for rows in pieces:
+            product[rows] = self.rows_times(rows, dense, values)
+        return product
+
+    def pieces(self, dense: torch.Tensor) -> list[slice]:
+        """All rows at once, but for a large product on a CPU, whose pieces stay in the cache."""
+        n, row_bytes = self.shape[0], dense.shape[1] * dense.element_size()
+        if n * row_bytes < LARGE_BYTES or not dense.is_cpu:
+            return [slice(0, n)]
+        height = _PIECE_BYTES // row_bytes
+        return [slice(start, min(start + height, n)) for start in range(0, n, height)]
+
+    def rows_times(
+        self, rows: slice, dense: torch.Tensor, values: torch.Tensor | None = None
+    ) -> torch.Tensor:
+        """self[rows] @ dense."""
+        first, last = self._matrix.indptr[[rows.start, rows.stop]].tolist()
         return embedding_bag(
-            self.columns,
+            self.columns[first:last],
             dense,
-            self.offsets,
+            self.offsets[rows.start : rows.stop + 1] - first,
             mode="sum",
-            per_sample_weights=weights,
+            per_sample_weights=(self.values if values is None else values)[first:last],
             include_last_offset=True,
         )
 
@@ -40,13 +69,13 @@ class SparseMatrix:
         return transposed, values.index_select(0, order)
 
     def transposed_times(
-        self, dense: torch.Tensor, values: torch.Tensor | None = None
+        self, dense: torch.Tensor, values: torch.Tensor | None = None, spare: Spare = None
     ) -> torch.Tensor:
         """self.T @ dense, with `values` in this matrix's own order."""
         if values is None:
-            return self._transposed[0].times(dense)
+            return self._transposed[0].times(dense, spare=spare)
         transposed, reordered = self.transposed(values)
-        return transposed.times(dense, reordered)
+        return transposed.times(dense, reordered, spare)
 
     def sampled_product(self, left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
         """The entries of left @ right.T at this pattern's non-zeros."""

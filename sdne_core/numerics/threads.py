@@ -1,17 +1,20 @@
 """Running compiled kernels on several cores, with a result that does not depend on how many."""
 
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from sdne_core.machine import core_count
 
+A = TypeVar("A")
+T = TypeVar("T")
 _MOST_THREADS = 8
 
 
@@ -33,6 +36,21 @@ def in_slices(kernel: Callable[..., Any], count: int, smallest: int, *arguments:
     kernel(*first, *arguments)
     for future in futures:
         future.result()
+
+
+def side_by_side(function: Callable[[A], T], items: Sequence[A]) -> Iterator[T]:
+    """`map` on all cores, for pieces of work of unequal length. Few results wait in memory."""
+    threads = min(core_count(), _MOST_THREADS, len(items))
+    if threads < 2:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(threads) as executor:
+        pending: deque[Future[T]] = deque()
+        for item in items:
+            pending.append(executor.submit(function, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
 
 
 @cache

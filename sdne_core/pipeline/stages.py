@@ -1,5 +1,6 @@
 """Check the memory, train, score and draw: from a graph and settings to a Run."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -30,15 +31,18 @@ def run_pipeline(
 
     Hidden links take a second fit, so by default a long run goes without them.
     """
-    check_memory(settings, graph.n_nodes, graph.n_edges)
+    is_long = settings.cost(graph.n_nodes, graph.n_edges).is_long
+    hidden_links = not is_long if hidden_links is None else hidden_links
+    # The first fit's weights, about half of its memory, stay beside the second.
+    check_memory(settings, graph.n_nodes, graph.n_edges, fits=1.5 if hidden_links else 1)
     if map_settings:
-        check_map_memory(map_settings, graph.n_nodes)
+        check_map_memory(map_settings, graph.n_nodes, settings.fixed_dimension)
     model = train(graph, settings, report)
     run = Run.of(model, scores=quick_scores(model, graph))
     del model  # Its working arrays would otherwise stay beside the map's.
+    if is_long:  # Importing torch leaves cycles that hold its caller's frame, and so the model.
+        gc.collect()
     report(run)
-    if hidden_links is None:
-        hidden_links = not settings.cost(graph.n_nodes, graph.n_edges).is_long
     if hidden_links:
         run = replace(run, scores=hidden_link_scores(graph, settings, report) | run.scores)
     if map_settings:
@@ -54,7 +58,7 @@ def draw(
     seed: int | None,
     report: Callable[[Frame], object],
 ) -> Layout:
-    check_map_memory(settings, graph.n_nodes)
+    check_map_memory(settings, *embedding.shape)
     for event in projection_steps(embedding, settings, seed, graph=graph):
         if isinstance(event, Frame):
             report(event)

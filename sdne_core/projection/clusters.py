@@ -13,7 +13,7 @@ import scipy.sparse as sp
 from sdne_core.graph.communities import leiden
 from sdne_core.numerics.threads import single_blas_thread
 from sdne_core.projection.layout import Clusters
-from sdne_core.projection.neighbours import closeness, find_neighbours
+from sdne_core.projection.neighbours import find_neighbours, nearest_among
 
 MOST_CLUSTERS = 40
 _USUAL_COARSE = 14
@@ -25,7 +25,6 @@ _SIZE_POWER = 0.1
 _NOTHING = 1e-9
 _ROUNDS = 5
 _SAMPLE = 10_000
-_ROWS_AT_ONCE = 20_000
 
 
 def find_clusters(points: np.ndarray, neighbours: np.ndarray) -> Clusters:
@@ -78,8 +77,7 @@ def _centres(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def _nearest_centre(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    parts = np.array_split(points, len(points) // _ROWS_AT_ONCE + 1)
-    return np.concatenate([closeness(part, centres).argmax(axis=1) for part in parts])
+    return nearest_among(centres, points, 1).indices[:, 0]
 
 
 def _settled(

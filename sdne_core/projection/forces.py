@@ -15,6 +15,7 @@ from sdne_core.numerics.threads import in_slices
 _LEAF_SIZE = 32
 _LANES = 64
 _STRETCHED = 3
+_SHARED_FROM = 10_000
 
 
 class Tree:
@@ -26,14 +27,12 @@ class Tree:
     def _build(self, coords: np.ndarray) -> None:
         n = len(coords)
         depth = max(0, ceil(log2(n / _LEAF_SIZE)))
-        slots: np.ndarray = np.arange(2**depth * ceil(n / 2**depth))
-        x, y = np.ascontiguousarray(coords[slots % n].T)
+        slots = np.arange(2**depth * ceil(n / 2**depth), dtype=np.uint32)
+        places = np.ascontiguousarray(coords.take(slots % n, axis=0).T, np.float32)
         for level in range(depth):
-            slots = slots.reshape(2**level, -1)
-            xs, ys = x[slots], y[slots]
-            along = np.where((np.ptp(xs, axis=1) > np.ptp(ys, axis=1))[:, None], xs, ys)
-            slots = np.take_along_axis(slots, np.argpartition(along, len(along[0]) // 2), 1)
-        self._members = (slots.reshape(2**depth, -1) % n).astype(np.uint32)
+            size = len(slots) >> level
+            in_slices(_halve, 2**level, ceil(_SHARED_FROM / size), size, places, slots)
+        self._members = slots.reshape(2**depth, -1) % n
         self._masses = (slots.reshape(2**depth, -1) < n).astype(np.float32)
         self._built_width = self._leaf_width(self._summary(coords)[1])
 
@@ -91,6 +90,31 @@ def _attract(
             force_x += pull * dx
             force_y += pull * dy
         forces[point, 0], forces[point, 1] = force_x, force_y
+
+
+@fast_kernel
+def _halve(start: int, stop: int, size: int, places: np.ndarray, slots: np.ndarray) -> None:
+    """Parts each cell of `size` slots at the median of its longer side, by Hoare's selection."""
+    x, y = places[0], places[1]
+    for cell in range(start, stop):
+        low, middle, high = cell * size, cell * size + size // 2, (cell + 1) * size - 1
+        left, right, bottom, top = x[low], x[low], y[low], y[low]
+        for slot in range(low, high + 1):
+            left, right = min(left, x[slot]), max(right, x[slot])
+            bottom, top = min(bottom, y[slot]), max(top, y[slot])
+        along = x if right - left > top - bottom else y
+        while low < high:
+            pivot, up, down = along[middle], low, high
+            while up <= down:
+                while up < high and along[up] < pivot:
+                    up += 1
+                while down > low and along[down] > pivot:
+                    down -= 1
+                if up <= down:
+                    x[up], x[down], y[up], y[down] = x[down], x[up], y[down], y[up]
+                    slots[up], slots[down] = slots[down], slots[up]
+                    up, down = up + 1, down - 1
+            low, high = up if down < middle else low, down if middle < up else high
 
 
 # The columns of `cells`, whose row c has the children 2c and 2c + 1.

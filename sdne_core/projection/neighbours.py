@@ -1,7 +1,8 @@
 """Nearest neighbours by blocked matrix products, for t-SNE, UMAP and the scores.
 
 A large embedding gets an inverted file: k-means cells, of which each point probes the nearest.
-faiss does the same, but on macOS its OpenMP and torch's crash a process that loads both.
+faiss does the same, but takes twice as long at the same recall, and on macOS its OpenMP and torch's
+can crash a process that loads both.
 """
 
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from sdne_core.numerics.compiled import kernel
-from sdne_core.numerics.threads import in_slices, single_blas_thread
+from sdne_core.numerics.threads import in_slices, side_by_side, single_blas_thread
 from sdne_core.settings.cost import EXACT_UP_TO
 
 _ROWS_AT_ONCE, _COLUMNS_AT_ONCE, _RUN = 256, 2048, 32
@@ -78,14 +79,11 @@ class Index:
         order = np.argsort(probes[:, 0], kind="stable")
         batches = np.array_split(order, 2 * (len(rows) // (2 * _QUERIES_AT_ONCE) + 1))
 
-        def search_batches(start: int, stop: int) -> None:
-            for batch in batches[start:stop]:
-                some = self._probe(k, rows[batch], probes[batch])
-                found.indices[batch] = some.indices
-                found.squared_distances[batch] = some.squared_distances
-
         with single_blas_thread():
-            in_slices(search_batches, len(batches), 1)
+            answers = side_by_side(lambda some: self._probe(k, rows[some], probes[some]), batches)
+            for batch, answer in zip(batches, answers, strict=True):
+                found.indices[batch] = answer.indices
+                found.squared_distances[batch] = answer.squared_distances
         # The cells near an outlier may hold too few points.
         short = np.flatnonzero(np.isinf(found.squared_distances[:, -1]))
         exact = nearest_among(points, points[rows[short]], k, rows[short])
@@ -160,11 +158,6 @@ class _Heaps:
         order = np.argsort(distances, axis=1)
         order += np.arange(0, order.size, order.shape[1])[:, None]
         return Neighbours(self._kept.indices.take(order), distances.take(order).clip(min=0))
-
-
-def closeness(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    """(points, centres) values that are largest for the nearest centre."""
-    return points @ centres.T - _squares(centres) / 2
 
 
 def _centres(points: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:

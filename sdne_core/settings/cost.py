@@ -22,6 +22,7 @@ _USABLE_MEMORY = 0.8
 BASE_BYTES = 50e6
 # Every map's scores need this many neighbours of each node.
 _SCORED_NEIGHBOURS = 90
+_USUAL_WIDTH = 128
 # A map of more points has approximate neighbours, and a KL from a sample.
 EXACT_UP_TO = 60_000
 
@@ -48,31 +49,36 @@ class Cost:
         return f"about {time}" + (f" and {self.bytes / 1e9:.1f} GB" if self.bytes >= 1e8 else "")
 
 
-def map_cost(settings: "MapSettings", n_nodes: int) -> Cost:
-    neighbours = _neighbours(settings)
+def map_cost(settings: "MapSettings", n_nodes: int, dimension: int | None = None) -> Cost:
+    """Narrow vectors, and those of a dimension not yet known, count as the usual ones."""
+    neighbours, width = _neighbours(settings), max(dimension or 0, _USUAL_WIDTH)
     projection, links = settings.projection, settings.relevant().n_neighbors
+    wider = width / _USUAL_WIDTH
+    # The PCA's eigenvectors, and the copies of wide vectors.
+    axes = Cost(4e-11 * width**2 * (n_nodes + width), 16 * width**2)
+    memory = BASE_BYTES + axes.bytes + 16 * (width - _USUAL_WIDTH) * n_nodes
     if n_nodes > EXACT_UP_TO:
         # Smaller ones take more steps, and larger ones search more cells.
         tsne = (1e-5 + 2e-7 * neighbours) * min(max(3e5 / n_nodes, 1), 2.5)
         layout = {"tsne": tsne, "umap": 1e-5 + 6e-7 * links, "pca": 0}
         held = {"tsne": 1.5 * settings.perplexity, "umap": 2 * links, "pca": 0}[projection]
-        memory = BASE_BYTES + (2200 + 48 * held) * n_nodes
-        return Cost((2.2e-5 + layout[projection]) * n_nodes, memory)
+        seconds = (2e-5 * wider + layout[projection]) * n_nodes
+        return Cost(axes.seconds + seconds, memory + (2200 + 48 * held) * n_nodes)
     layout = {"tsne": 4e-5 + 7e-7 * neighbours, "umap": 3e-5 + 1e-6 * links, "pca": 2e-5}
-    seconds = (2e-9 * n_nodes + layout[projection]) * n_nodes
-    return Cost(seconds, BASE_BYTES + 70 * n_nodes * neighbours)
+    seconds = (2e-9 * wider * n_nodes + layout[projection]) * n_nodes
+    return Cost(axes.seconds + seconds, memory + 70 * n_nodes * neighbours)
 
 
 def usable_memory() -> float:
     return _USABLE_MEMORY * total_memory()
 
 
-def check_memory(settings: "ModelSettings", n_nodes: int, n_edges: int) -> None:
-    """Refuse a run that this machine cannot hold, and say what it could."""
+def check_memory(settings: "ModelSettings", n_nodes: int, n_edges: int, fits: float = 1) -> None:
+    """Refuse a run if this machine cannot hold that many `fits` of it, and say what it could."""
     if refusal := settings.refusal(n_nodes, n_edges):
         raise InputError(refusal)
     _check_bytes(
-        settings.cost(n_nodes, n_edges).bytes,
+        fits * settings.cost(n_nodes, n_edges).bytes,
         "run",
         lambda share: (
             f"Layers {share:.0%} as wide would fit, or about {n_nodes * share:,.0f} nodes."
@@ -80,17 +86,17 @@ def check_memory(settings: "ModelSettings", n_nodes: int, n_edges: int) -> None:
     )
 
 
-def check_map_memory(settings: "MapSettings", n_nodes: int) -> None:
+def check_map_memory(settings: "MapSettings", n_nodes: int, dimension: int | None = None) -> None:
     def what_would_fit(share: float) -> str:
         fewer = f"A map of about {n_nodes * share:,.0f} nodes would fit"
         name = "perplexity" if settings.projection == "tsne" else "n_neighbors"
         for value in range(int(getattr(settings, name)), 4, -1):
             lowered: dict[str, Any] = {name: value}
-            if map_cost(replace(settings, **lowered), n_nodes).bytes <= usable_memory():
+            if map_cost(replace(settings, **lowered), n_nodes, dimension).bytes <= usable_memory():
                 return f"{fewer}, or {name} {value}."
         return f"{fewer}."
 
-    _check_bytes(map_cost(settings, n_nodes).bytes, "map", what_would_fit)
+    _check_bytes(map_cost(settings, n_nodes, dimension).bytes, "map", what_would_fit)
 
 
 def _neighbours(settings: "MapSettings") -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -23,7 +24,7 @@ from sdne_ui.explore.network_panel import Inside
 from sdne_ui.explore.panels import Losses, Node, Panel, Region, below_cards
 from sdne_ui.explore.question_panels import MissingLinksPanel, OddOnes
 from sdne_ui.explore.settings_form import settings_form
-from sdne_ui.explore.sliders import Parts, SliderPanel
+from sdne_ui.explore.sliders import Parts, SliderPanel, plain_sliders
 from sdne_ui.explore.toolbar import toolbar
 from sdne_ui.shell.graph_picker import open_graph, pick_graph
 from sdne_ui.shell.live import live, show_failure, waiting_text
@@ -54,7 +55,7 @@ def explore_page(tab: TabState) -> None:
     with st.sidebar:
         loaded = ask("graph", tab.draw.train.load).result
         settings_form(tab, loaded.graph.extras if loaded else ())
-    view = RunView(tab, open_graph(tab, about))
+    view = RunView(tab, open_graph(tab, about, meanwhile=partial(plain_sliders, tab, sliders)))
     view.show()
     with sliders:
         panel = SliderPanel(tab, view.results, view.preview, view.unprepared())

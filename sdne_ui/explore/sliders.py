@@ -1,16 +1,19 @@
 """A method's sliders, with the curves and the stops that idle workers prepare for them."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sdne_core.evaluation.scores import SCORES
 from sdne_core.figures.cards import card_keys
 from sdne_core.figures.sliders import formula, slider_data, stops_of
 from sdne_core.jobs.job import Lane
 from sdne_core.jobs.requests import Request
+from sdne_core.settings.base import ModelSettings
+from sdne_core.settings.declaration import Slider
 from sdne_ui.components import mount
 from sdne_ui.components.controls import choice
 from sdne_ui.components.text import caption
@@ -39,6 +42,29 @@ def on_slide(tab: TabState, stops: Mapping[str, Mapping[Any, str]]) -> Callable[
         st.rerun()
 
     return slide
+
+
+def plain_sliders(tab: TabState, place: DeltaGenerator) -> None:
+    """While the graph loads. They stand where a `SliderPanel` will, so a drag outlasts the wait."""
+    settings = tab.view.run.settings
+    if sliders := settings.sliders(()):
+        with place:
+            live(lambda: _mount(tab, settings, sliders, lambda name: None), lambda: False)
+
+
+def _mount(
+    tab: TabState,
+    settings: ModelSettings,
+    sliders: Sequence[Slider],
+    curve: Callable[[str], dict[str, Any] | None],
+    **extras: Any,
+) -> None:
+    specs, data, stops = settings.specs(), [], {}
+    for slider in sliders:
+        name = slider.setting
+        stops[name] = stops_of(specs[name], value := settings.latest(name))
+        data.append(slider_data(slider, specs[name], stops[name], value, curve(name)))
+    mount.sliders(on_slide(tab, stops), sliders=data, heard=tab.heard, **extras)
 
 
 class SliderPanel:
@@ -96,13 +122,6 @@ class SliderPanel:
 
     def _draw(self) -> None:
         responses, jobs, settings = self._responses, self._jobs, self._run.train.settings
-        specs, sliders, stops = settings.specs(), [], {}
-        for slider in responses.sliders:
-            name = slider.setting
-            stops[name] = stops_of(specs[name], value := settings.latest(name))
-            sliders.append(
-                slider_data(slider, specs[name], stops[name], value, responses.curve(name, jobs))
-            )
         for stop in responses.ready(jobs) if self._maps and self._tab.tracker.shown.layout else ():
             if (key := stop.run.draw.key) not in self._previews:
                 html = formula(stop.run.train.settings)
@@ -111,10 +130,11 @@ class SliderPanel:
             name: {stop.title: stop.run.draw.key for stop in each}
             for name, each in responses.stops.items()
         }
-        mount.sliders(
-            on_slide(self._tab, stops),
-            sliders=sliders,
-            heard=self._tab.heard,
+        _mount(
+            self._tab,
+            settings,
+            responses.sliders,
+            lambda name: responses.curve(name, jobs),
             complete=all(result(jobs, ask) is not None for ask in responses.curve_requests),
             runs=runs if self._maps else None,
             previews=dict(self._previews),

@@ -1,6 +1,6 @@
 """The top of every sidebar: which graph, and what it is."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import streamlit as st
@@ -51,11 +51,14 @@ def show_problems(tab: TabState) -> None:
             notice(problem, "warning")
 
 
-def open_graph(tab: TabState, about: DeltaGenerator | None = None) -> Loaded:
+def open_graph(
+    tab: TabState, about: DeltaGenerator | None = None, meanwhile: Callable[[], None] = lambda: None
+) -> Loaded:
     """The view's graph. Until it is there, the page shows why not and stops."""
     show_problems(tab)
     job = ask("graph", tab.draw.train.load)
     if not wait_for(job, "Loading the graph…"):
+        meanwhile()
         st.stop()
     with about or st.sidebar:
         _about(tab.view.run.graph, job.result)

@@ -51,7 +51,8 @@ class Results:
 
     @cached_property
     def map_cost(self) -> Cost:
-        return map_cost(self.draw.settings, self.loaded.graph.n_nodes)
+        dimension = self.train.settings.fixed_dimension
+        return map_cost(self.draw.settings, self.loaded.graph.n_nodes, dimension)
 
     @cached_property
     def hidden(self) -> list[Request]:

@@ -1,12 +1,27 @@
 """Going back, reloading, changing one's mind, a second tab and a narrow window."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.classroom import visiting
+
 MAP = "document.querySelector('.node-map').map"
 SMALL = "?dataset=planted&graph_size=300"
+
+
+def test_a_late_request_in_the_name_of_another_page_is_ignored(server):
+    with visiting(server, "dataset=karate&epochs=3") as visitor:
+        own, visitor._page = visitor._page, "the page that was left"
+        visitor.move("alpha", "2")
+        visitor.watch(time.perf_counter() + 1)
+        assert "alpha" not in visitor._query
+        visitor._page = own
+        visitor.move("alpha", "2")
+        visitor.watch(time.perf_counter() + 60, lambda: "alpha=2" in visitor._query)
+        assert "alpha=2" in visitor._query and not visitor.counts["errors"]
 
 
 def test_back_forward_and_a_link_keep_the_whole_view(visit, visitors, server):

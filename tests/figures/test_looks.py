@@ -1,5 +1,6 @@
 """Colours, sizes, filters and captions."""
 
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ import scipy.sparse as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sdne_core import InputError
+from sdne_core import InputError, load_dataset, project
 from sdne_core.figures.captions import cluster_captions, describe_groups
 from sdne_core.figures.colouring import Classes, Scale
 from sdne_core.figures.palette import PALETTE
@@ -136,3 +137,13 @@ def test_a_named_region_is_a_class_and_a_caption(run_of):
     scene = build_scene(run.graph, run.layout, style)
     assert np.flatnonzero(scene.colouring.codes == 0).tolist() == rows.tolist()
     assert [each.title for each in scene.captions[0] if each.row in rows] == ["Rebels"]
+
+
+def test_captions_are_made_once_for_any_number_of_maps_and_go_with_their_map():
+    graph = load_dataset("karate")
+    layout = project(graph.adjacency.toarray(), "pca")
+    layouts = [replace(layout) for _ in range(100)]
+    first = [cluster_captions(graph, each, "coarse") for each in layouts]
+    assert all(cluster_captions(graph, layouts[at], "coarse") is first[at] for at in range(100))
+    gone = weakref.ref(layouts.pop())
+    assert gone() is None

@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 from sdne_core import Graph, InputError, Run, project, read_graph
 from sdne_core.io import Upload, read_vector_file
 from sdne_core.io.exports import write_export
+from sdne_core.io.writers import tables
 from sdne_core.settings.sdne import SDNESettings
 
 AWKWARD = [
@@ -164,3 +165,11 @@ def test_what_cannot_be_written_is_named():
         exported(run_with(["a", "b", "c\x01"]), "graph.graphml")
     with pytest.raises(InputError, match="Choose from"):
         exported(run_with(["a", "b", "c"]), "map.gif")
+
+
+def test_a_long_table_is_written_in_parts_and_in_order(monkeypatch):
+    table = pd.DataFrame({"id": AWKWARD, "y": np.arange(len(AWKWARD)) / 7}, index=AWKWARD[::-1])
+    whole = tables.table_bytes(table)
+    monkeypatch.setattr(tables, "_CELLS_AT_ONCE", 3)
+    assert tables.table_bytes(table) == whole
+    assert pd.read_csv(BytesIO(whole))["y"].tolist() == pytest.approx(table["y"].tolist())

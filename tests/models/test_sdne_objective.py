@@ -6,6 +6,7 @@ import scipy.sparse as sp
 import torch
 
 from sdne_core import SDNE
+from sdne_core.models import dense, sparse
 from sdne_core.models.decoding import OutputLayer
 from sdne_core.models.sdne import objective, thinning
 
@@ -202,3 +203,16 @@ def test_thinning_keeps_the_loss_and_ignores_the_number_of_threads(monkeypatch, 
     torch.testing.assert_close(alone.loss, dense.loss, rtol=1e-5, atol=0)
     torch.testing.assert_close(alone.biases, dense.biases, rtol=1e-4, atol=1e-3)
     assert not torch.allclose(alone.hidden, dense.hidden, rtol=1e-2)
+
+
+@pytest.mark.parametrize("settings", [{}, {"depth": 2}, {"batch_size": 16}])
+def test_large_products_in_pieces_and_in_reused_memory_train_the_same(settings, monkeypatch):
+    whole = SDNE(epochs=4, device="cpu", **settings).fit(awkward_graph())
+    for module in (dense, sparse):
+        monkeypatch.setattr(module, "LARGE_BYTES", 1)
+    monkeypatch.setattr(sparse, "_PIECE_BYTES", 500)
+    pieces = SDNE(epochs=4, device="cpu", **settings)
+    embeddings = [pieces.embedding_ for step in pieces.steps(awkward_graph()) if step.losses]
+    np.testing.assert_allclose(embeddings[-1], whole.embedding_, atol=1e-6)
+    assert pieces.history_[-1].losses == pytest.approx(whole.history_[-1].losses, rel=1e-5)
+    assert not np.shares_memory(*embeddings[-2:])

@@ -20,15 +20,13 @@ from sdne_core import SDNE, InputError, load_dataset, project
 from sdne_core.graph.labels import Labels
 from sdne_core.numerics import threads
 from sdne_core.numerics.vectors import normalise
-from sdne_core.projection import divergence, neighbours
+from sdne_core.projection import divergence, neighbours, pca
 from sdne_core.projection.affinities import fuzzy_graph
 from sdne_core.projection.forces import Tree
 from sdne_core.projection.layout import Frame
 from sdne_core.projection.orientation import align
 from sdne_core.projection.project import projection_steps
-from sdne_core.projection.scores import (
-    neighbour_accuracy,
-)
+from sdne_core.projection.scores import neighbour_accuracy
 from sdne_core.projection.umap import curve
 from sdne_core.settings.maps import MapSettings
 
@@ -73,6 +71,12 @@ def test_pca_is_scikit_learns():
     np.testing.assert_allclose(project(POINTS, "pca").coords, expected, atol=1e-3)
 
 
+def test_pca_of_many_points_is_summed_in_parts(monkeypatch):
+    whole = pca.pca(POINTS)
+    monkeypatch.setattr(pca, "_ROWS_AT_ONCE", 33)
+    np.testing.assert_allclose(pca.pca(POINTS), whole, atol=1e-3)
+
+
 def test_umap_follows_its_settings_and_its_seed():
     tight, again, loose = (project(POINTS, "umap", min_dist=d, labels=LABELS) for d in (0, 0, 1))
     np.testing.assert_array_equal(tight.coords, again.coords)
@@ -87,7 +91,13 @@ numpy.savez("theirs.npz", graph=fit.graph_.toarray(), curve=[fit._a, fit._b])
 """
 
 
-def test_umap_has_umap_learns_graph_and_curve_and_keeps_far_more_neighbours_than_pca(tmp_path):
+def test_umap_is_as_good_as_umap_learns():
+    # The best of seeds 0 to 2 of umap-learn 0.6.1 on these points, which takes a minute to compile.
+    layout = project(POINTS, "umap")
+    assert layout.preservation >= 0.663 and layout.kl <= 0.572
+
+
+def test_umap_has_umap_learns_graph_and_curve(tmp_path):
     np.save(tmp_path / "points.npy", points := normalise(POINTS[:200]))
     # Compiling umap-learn would take a minute.
     plain = os.environ | {"NUMBA_DISABLE_JIT": "1"}
@@ -96,7 +106,6 @@ def test_umap_has_umap_learns_graph_and_curve_and_keeps_far_more_neighbours_than
     graph = fuzzy_graph(neighbours.find_neighbours(points, 14))
     np.testing.assert_allclose(graph.toarray(), theirs["graph"], atol=5e-3)
     assert curve(0.1) == pytest.approx(theirs["curve"], rel=1e-4)
-    assert project(POINTS, "umap").preservation > 2 * project(POINTS, "pca").preservation
 
 
 def test_preservation_is_the_share_of_ten_nearest_kept():
@@ -125,6 +134,15 @@ def test_the_tree_gives_the_sums_over_all_pairs(n, scale):
             found, normaliser = Tree(built_on).repulsion(coords, theta)
             assert normaliser == pytest.approx(q.sum() - n, rel=tolerance)
             assert np.linalg.norm(found - forces) <= tolerance * np.linalg.norm(forces)
+
+
+@given(st.integers(2, 3000), st.integers(1, 1000))
+def test_the_trees_leaves_hold_each_point_once_and_do_not_overlap(n, places):
+    coords = np.random.default_rng(n).integers(places, size=(n, 2)).astype(np.float32)
+    tree = Tree(coords)
+    assert sorted(tree._members[tree._masses > 0]) == list(range(n))
+    areas = np.ptp(coords[tree._members], axis=1).prod(axis=1)
+    assert areas.sum() <= np.ptp(coords, axis=0).prod()
 
 
 def test_neighbours_are_exact_and_nearly_so_when_searched_by_cell():

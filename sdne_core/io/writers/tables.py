@@ -15,20 +15,37 @@ from sdne_core.figures.columns import region_column
 from sdne_core.graph import TYPE_COLUMN, Graph, Hypergraph, as_graph
 from sdne_core.io.escaping import as_text
 from sdne_core.io.run import Run
+from sdne_core.numerics.threads import side_by_side
+
+_CELLS_AT_ONCE = 1_000_000
 
 
 def write_table(table: pd.DataFrame, file: BinaryIO) -> None:
-    columns = [
-        pa.array(column) if pd.api.types.is_numeric_dtype(column) else _texts(column)
-        for _, column in table.items()
-    ]
+    texts = {
+        number: _texts(column)
+        for number, (_, column) in enumerate(table.items())
+        if not pd.api.types.is_numeric_dtype(column)
+    }
     header = table.iloc[:0].rename(columns=as_text).to_csv(index=False, lineterminator="\n")
-    texts = (column for column in columns if column.type == pa.string())
-    is_ascii = all(compute.all(compute.string_is_ascii(c), min_count=0).as_py() for c in texts)
+    is_ascii = header.isascii() and all(
+        compute.all(compute.string_is_ascii(cells), min_count=0).as_py() for cells in texts.values()
+    )
     # Without a byte order mark, Excel on Windows reads the file in the local code page.
-    file.write(header.encode("utf-8" if is_ascii and header.isascii() else "utf-8-sig"))
-    arrow = pa.table(columns, names=[str(number) for number in range(len(columns))])
-    csv.write_csv(arrow, file, csv.WriteOptions(include_header=False))
+    file.write(header.encode("utf-8" if is_ascii else "utf-8-sig"))
+    height = _CELLS_AT_ONCE // (table.shape[1] + 1) + 1
+
+    def lines(start: int) -> pa.Buffer:
+        rows = slice(start, start + height)
+        columns = {
+            str(number): texts[number][rows] if number in texts else pa.array(column)
+            for number, (_, column) in enumerate(table.iloc[rows].items())
+        }
+        options = csv.WriteOptions(include_header=False)
+        csv.write_csv(pa.table(columns), text := pa.BufferOutputStream(), options)
+        return text.getvalue()
+
+    for text in side_by_side(lines, range(0, len(table), height)):
+        file.write(text)
 
 
 def table_bytes(table: pd.DataFrame) -> bytes:
@@ -47,7 +64,7 @@ def node_table(graph: Graph | Hypergraph, **extra: np.ndarray) -> pd.DataFrame:
 
 
 def write_embedding(run: Run, file: BinaryIO) -> None:
-    table = pd.DataFrame(run.embedding).add_prefix("y")
+    table = pd.DataFrame(run.embedding, copy=False).add_prefix("y")
     if isinstance(run.graph, Hypergraph):
         table.insert(0, TYPE_COLUMN, run.graph.nodes[TYPE_COLUMN].array)
     table.insert(0, "id", run.graph.node_ids)

@@ -6,6 +6,7 @@ lets a graph of 300,000 nodes train as one batch.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,8 +14,8 @@ import torch
 from torch import Tensor
 
 from sdne_core.models.decoding import OutputLayer
-from sdne_core.models.dense import biased_tanh, column_means
-from sdne_core.models.sparse import SparseMatrix
+from sdne_core.models.dense import biased_tanh, column_means, zeros
+from sdne_core.models.sparse import Spare, SparseMatrix
 
 FEATURE_MATRIX = "matrix_features"
 _aten = torch.ops.aten
@@ -75,13 +76,13 @@ class Autoencoder:
         features: FeatureInput | None = None,
     ) -> None:
         self.inputs, self.widths, self.activation = inputs, widths, ACTIVATIONS[activation]
-        n, new = inputs.shape[0], inputs.values.new_zeros
+        n, new = inputs.shape[0], partial(zeros, like=inputs.values)
         inner = list(pairwise([*widths, *widths[-2::-1]]))
         self.matrices = [new(shape) for shape in [(n, widths[0]), *inner, (n, widths[0])]]
-        self.biases = [new(size) for size in [widths[0], *(out for _, out in inner), n]]
+        self.biases = [new((size,)) for size in [widths[0], *(out for _, out in inner), n]]
         self.depth, self.last = len(widths), len(inner) + 1
         self.features = features
-        self.feature_matrix = new(features.values.shape[1] if features else 0, widths[0])
+        self.feature_matrix = new((features.values.shape[1] if features else 0, widths[0]))
 
     def parameters(self) -> dict[str, Tensor]:
         return {
@@ -123,7 +124,11 @@ class Autoencoder:
         return output - self.activation.centre if self.activation.centre else output
 
     def backward(
-        self, outputs: list[Tensor], gradient: Tensor, add_at_embedding: Callable[[Tensor], object]
+        self,
+        outputs: list[Tensor],
+        gradient: Tensor,
+        add_at_embedding: Callable[[Tensor], object],
+        spare: Spare = None,
     ) -> dict[str, Tensor]:
         """Gradients of all but the last layer, from that for the last hidden output."""
         gradients = {}
@@ -136,7 +141,7 @@ class Autoencoder:
             if layer:
                 gradients[f"matrix{layer}"] = self.centred(outputs[layer - 1]).T @ gradient
                 gradient = gradient @ self.matrices[layer].T
-        gradients["matrix0"] = self.inputs.transposed_times(gradient.sub_(mean))
+        gradients["matrix0"] = self.inputs.transposed_times(gradient.sub_(mean), spare=spare)
         if self.features:
             gradients["matrix0"].mul_(1 - self.features.share)
             gradients[FEATURE_MATRIX] = (self.features.values.T @ gradient).mul_(

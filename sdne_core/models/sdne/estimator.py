@@ -177,6 +177,7 @@ class SDNE(Network[SDNESettings], base.Decoding):
         self._optimiser = Optimiser(self._network.parameters(), settings.optimiser, _ADAM_BETAS)
         self._outputs: list[Tensor] = []
         self._gradients: dict[str, Tensor] = {}
+        self._spare: list[Tensor] = []
 
     def _initialise(self) -> Iterator[Step]:
         settings, network, random = self._settings, self._network, self._random(_START)
@@ -197,7 +198,7 @@ class SDNE(Network[SDNESettings], base.Decoding):
         stage, epoch = self._settings.stage_leading_to(self.epoch_), self.epoch_
         second, first = self._differentiate(stage, self._random(_SAMPLE, epoch))
         if epoch == self._settings.last_epoch:  # They are as large as the weights.
-            self._gradients = {}
+            self._gradients, self._spare = {}, []
         losses = torch.stack([second, first, self._network.weight_penalty()]).tolist()
         return Step(
             epoch,
@@ -216,8 +217,9 @@ class SDNE(Network[SDNESettings], base.Decoding):
         self._outputs = outputs = network.forward()
         layer = network.output_layer(outputs)
         if batch is None:
-            output = self._second_order(layer, stage.beta, random)
+            output = self._second_order(layer, stage.beta, random, self._spare)
         else:
+            self._spare = []
             chosen = torch.as_tensor(batch, device=self._device)
             some = SecondOrder(self._rows.target[batch], self._device)
             output = some(layer._replace(hidden=layer.hidden[chosen]), stage.beta, random)
@@ -227,9 +229,10 @@ class SDNE(Network[SDNESettings], base.Decoding):
         def add_first_order(gradient: Tensor) -> None:
             first.copy_(self._first_order(outputs[network.depth - 1], stage.alpha, gradient))
 
-        self._gradients = network.backward(outputs, output.hidden, add_first_order)
+        self._gradients = network.backward(outputs, output.hidden, add_first_order, self._spare)
         self._gradients[f"matrix{network.last}"] = output.weights
         self._gradients[f"bias{network.last}"] = output.biases
+        self._spare = [output.hidden, output.weights, self._gradients["matrix0"]]
         return output.loss, first
 
     def _update(self) -> None:

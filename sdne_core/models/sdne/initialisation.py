@@ -73,8 +73,9 @@ def start_encoder(
         rounds, averaging = diffusion.rounds(), SparseMatrix(diffusion.walk, first.device)
         for done, (hops, whitening) in enumerate(rounds):
             yield Step(done, len(rounds), DIFFUSION)
+            spare: list[Tensor] = []
             for _ in range(hops):
-                vectors = averaging.times(vectors)
+                vectors, spare = averaging.times(vectors, spare=spare), [vectors]
             if spread(vectors) < _ROUNDING:
                 break
             vectors = _whitened(vectors, whitening)

@@ -17,7 +17,7 @@ from torch import Tensor
 from sdne_core.models.decoding import OutputGradients, OutputLayer, error_at_links
 from sdne_core.models.sdne.blocks import add_dense_zeros, deal
 from sdne_core.models.sdne.thinning import add_thinned_zeros
-from sdne_core.models.sparse import SparseMatrix
+from sdne_core.models.sparse import Spare, SparseMatrix
 from sdne_core.numerics.vectors import row_sums
 
 # Blocks grow with the graph, between these sizes, so that a pair meets about once in 64 deals.
@@ -39,9 +39,9 @@ class SecondOrder:
         self._thinned = not exact and device.type == THINNED_ON
 
     def __call__(
-        self, layer: OutputLayer, beta: float, random: np.random.Generator
+        self, layer: OutputLayer, beta: float, random: np.random.Generator, spare: Spare = None
     ) -> OutputGradients:
-        result = error_at_links(self._target, self._target.values, layer, beta**2)
+        result = error_at_links(self._target, self._target.values, layer, beta**2, spare)
         result.loss.mul_(beta**2)
         rows, columns = (deal(count, self._blocks, random) for count in self._target.shape)
         if self._thinned:
@@ -67,6 +67,9 @@ class FirstOrder:
 
     def __call__(self, embedding: Tensor, alpha: float, gradient: Tensor) -> Tensor:
         """The loss. Adds α times its gradient to `gradient`."""
-        pull = self._laplacian.times(embedding)
-        gradient.add_(pull, alpha=4 * alpha)
-        return 2 * torch.dot(pull.view(-1), embedding.view(-1)).clamp_(min=0)
+        loss = embedding.new_zeros(())
+        for rows in self._laplacian.pieces(embedding):
+            pull = self._laplacian.rows_times(rows, embedding)
+            gradient[rows].add_(pull, alpha=4 * alpha)
+            loss += torch.dot(pull.view(-1), embedding[rows].view(-1))
+        return 2 * loss.clamp_(min=0)
