@@ -24,8 +24,10 @@ _WATCH = """() => {
       const now = (performance.now() - timeStamp) / 1000;
       if (![before.curve, "[]"].includes(curve())) seen.curve ??= now;
       if (frames() > before.frames) seen.map ??= now;
-      const waiting = document.querySelector(".score.pending, .transport[data-finished=false]");
-      if (waiting || kl() === before.kl || !seen.curve) return requestAnimationFrame(look);
+      const isNew = seen.curve && kl() !== before.kl;
+      const lacks = (cards) => document.querySelector(`${cards}, .transport[data-finished=false]`);
+      if (isNew && !lacks(".score.pending:not([data-score=hidden_link_map])")) seen.drawn ??= now;
+      if (!isNew || lacks(".score.pending")) return requestAnimationFrame(look);
       Object.assign(seen, { scored: now, rate: (frames() - before.frames) / now });
     };
     look();
@@ -95,7 +97,8 @@ def _sliders(visit: Visit) -> list[list[Any]]:
     return [
         ["Cora, slider to first new curve point", f"{typical['curve']:.2f}"],
         ["Cora, slider to first new map", f"{typical['map']:.2f}"],
-        ["Cora, slider to scored t-SNE", f"{typical['scored']:.2f}"],
+        ["Cora, slider to scored t-SNE", f"{typical['drawn']:.2f}"],
+        ["and until a second fit has scored hidden links", f"{typical['scored']:.2f}"],
         ["Cora, new frames a second meanwhile", f"{typical['rate']:.1f}"],
         ["Cora, click to the node's panel", f"{median(clicks):.2f}"],
     ]
@@ -122,13 +125,12 @@ def _other_graphs(visit: Visit) -> list[list[Any]]:
     rows = []
     for name in ("digits", "cora", "wiki", "grqc", "blogcatalog"):
         visit.open(f"?dataset={name}&seed=1").finished()
-        scored = move_slider(visit, "α", "ArrowLeft")["scored"]
+        moved = move_slider(visit, "α", "ArrowLeft")
         kl = visit.score("kl")
         visit.segment("UMAP").click()
         umap, _ = timed(visit.finished, kl)
-        rows.append(
-            [f"{name}, slider to scored t-SNE; then to scored UMAP", f"{scored:.2f}; {umap:.1f}"]
-        )
+        title = f"{name}, slider to scored t-SNE; to hidden links; then to scored UMAP"
+        rows.append([title, f"{moved['drawn']:.2f}; {moved['scored']:.2f}; {umap:.1f}"])
     return rows
 
 

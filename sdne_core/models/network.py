@@ -146,6 +146,7 @@ class Network(Embedder[S]):
         yield from self._train()
 
     def _from_latest(self) -> Iterator[Step]:
+        self._optimiser.unshare()
         self._measure()
         yield from self._train()
 
@@ -171,6 +172,7 @@ class Network(Embedder[S]):
         if self._restored:
             state, self.epoch_ = self._restored
             self._optimiser.restore(state)
+            self._optimiser.unshare()
         else:
             self.epoch_ = 0
             self._optimiser.reset()

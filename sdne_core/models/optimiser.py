@@ -1,5 +1,6 @@
 """Adam and SGD over named tensors, with a state that is plain arrays."""
 
+import warnings
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,7 +9,7 @@ from torch.optim.adam import adam
 from torch.optim.sgd import sgd
 
 from sdne_core.errors import InputError
-from sdne_core.models.dense import zeros
+from sdne_core.models.dense import LARGE_BYTES, zeros
 
 
 class Optimiser:
@@ -80,15 +81,22 @@ class Optimiser:
         return arrays
 
     def unshare(self) -> None:
-        """Move the tensors to new memory, if `state` gave theirs away. Call it before a change."""
+        """Move the tensors to new memory, if they share theirs. Call it before a change."""
         if self._shared:
             for tensor in self._tensors.values():
-                tensor.data = tensor.clone()
+                tensor.data = zeros(tensor.shape, tensor).copy_(tensor.data)
             self._shared = False
 
     def restore(self, state: Mapping[str, np.ndarray]) -> None:
+        """Large arrays are shared and not copied, since most restored models only score."""
+        self.unshare()
         for name, tensor in self._tensors.items():
             array = state.get(name)
             if array is None or array.shape != tensor.shape or array.dtype != np.float32:
                 raise InputError(f"The stored weights do not fit these settings ({name}).")
-            tensor.copy_(torch.tensor(array))
+            with warnings.catch_warnings(action="ignore"):  # That the array is read-only.
+                stored = torch.from_numpy(array)
+            if array.nbytes >= LARGE_BYTES and tensor.is_cpu:
+                tensor.data, self._shared = stored.contiguous(), True
+            else:
+                tensor.copy_(stored)

@@ -5,8 +5,8 @@ import pytest
 import scipy.sparse as sp
 import torch
 
-from sdne_core import SDNE
-from sdne_core.models import dense, sparse
+from sdne_core import SDNE, Run
+from sdne_core.models import dense, optimiser, sparse
 from sdne_core.models.decoding import OutputLayer
 from sdne_core.models.sdne import objective, thinning
 
@@ -216,3 +216,13 @@ def test_large_products_in_pieces_and_in_reused_memory_train_the_same(settings, 
     np.testing.assert_allclose(embeddings[-1], whole.embedding_, atol=1e-6)
     assert pieces.history_[-1].losses == pytest.approx(whole.history_[-1].losses, rel=1e-5)
     assert not np.shares_memory(*embeddings[-2:])
+
+
+def test_a_large_restored_model_shares_its_runs_weights_until_it_trains(monkeypatch):
+    monkeypatch.setattr(optimiser, "LARGE_BYTES", 1)
+    model = SDNE(epochs=3, device="cpu").fit(awkward_graph())
+    run = Run.of(model)
+    before = run.state["weight.matrix0"].copy()
+    assert np.shares_memory(run.model.state()["weight.matrix0"], run.state["weight.matrix0"])
+    assert list(run.model.resume(epochs=6)) == list(model.resume(epochs=6))
+    np.testing.assert_array_equal(run.state["weight.matrix0"], before)
