@@ -83,7 +83,10 @@ def table() -> str:
     for name, settings, width in [*((*case, 128) for case in CASES), *WIDE_CASES]:
         n, links = graph(name).n_nodes, graph(name).n_edges
         if isinstance(settings, MapSettings):
-            title, cost = f"Map of {width} dimensions", map_cost(settings, n, width)
+            title, cost = (
+                f"Map of {width:,} dimensions" if width > 128 else "Map",
+                map_cost(settings, n, width),
+            )
         else:
             title, cost = settings.method.title, settings.cost(n, links)
         changes = "paper" if settings == PRESETS["paper"] else settings.changed_text()

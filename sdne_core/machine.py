@@ -1,6 +1,9 @@
 """The cores and the memory that this process may use, within a container's limits too."""
 
+import ctypes
+import gc
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -32,6 +35,14 @@ def total_memory() -> int:
 def free_memory() -> int:
     rooms = (limit - used for limit, used in _memory_limits())
     return min([psutil.virtual_memory().available, *rooms])
+
+
+def release_memory() -> None:
+    """Gives the system back what is no longer used. It takes a few tenths of a second."""
+    # Importing torch leaves cycles that hold its callers' frames, and so their arrays.
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def process_settings() -> dict[str, str]:

@@ -1,6 +1,8 @@
 """What is refused at once, for want of memory or of disk."""
 
 import re
+import subprocess
+import sys
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -92,3 +94,18 @@ def test_wide_vectors_count_for_a_map_and_a_second_fit_for_a_run(laptop):
     check_memory(settings, graph.n_nodes, graph.n_edges)
     with pytest.raises(InputError, match="This run needs"):
         run_pipeline(graph, settings, None, print, hidden_links=True)
+
+
+def test_the_model_that_imported_torch_can_be_released():
+    program = """
+import gc, weakref
+from sdne_core import load_dataset, machine
+from sdne_core.models.training import train
+from sdne_core.settings.sdne import SDNESettings
+
+gc.disable()
+model = weakref.ref(train(load_dataset("karate"), SDNESettings(epochs=1)))
+machine.release_memory()
+assert model() is None
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -1,6 +1,5 @@
 """Check the memory, train, score and draw: from a graph and settings to a Run."""
 
-import gc
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ import numpy as np
 from sdne_core.evaluation.quick import hidden_link_scores, quick_scores
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.io.run import Run
+from sdne_core.machine import release_memory
 from sdne_core.models.steps import Step
 from sdne_core.models.training import train
 from sdne_core.projection.layout import Frame, Layout
@@ -40,8 +40,8 @@ def run_pipeline(
     model = train(graph, settings, report)
     run = Run.of(model, scores=quick_scores(model, graph))
     del model  # Its working arrays would otherwise stay beside the map's.
-    if is_long:  # Importing torch leaves cycles that hold its caller's frame, and so the model.
-        gc.collect()
+    if is_long:
+        release_memory()
     report(run)
     if hidden_links:
         run = replace(run, scores=hidden_link_scores(graph, settings, report) | run.scores)

@@ -339,7 +339,8 @@ class SDNESettings(NetworkSettings):
         # The diffused start is whitened, through the eigenvectors of a square matrix.
         square = min(widths) ** 2 * (self.init == "diffusion")
         whitening = square * (3e-10 * n_nodes + 9e-10 * min(widths))
-        per_node = 800 + (56 + 20 * self.directed) * widths[0] + 16 * sum(widths[1:])
+        per_unit = 56 + 20 * (self.directed or self.init == "dbn")
+        per_node = 800 + per_unit * widths[0] + 16 * sum(widths[1:])
         memory = n_nodes * per_node + 48 * (inner + square) + 300 * n_edges
         return Cost(step * steps + whitening, BASE_BYTES + memory)
 
