@@ -100,7 +100,8 @@ class SweepPlan:
     def cost(self) -> Cost:
         graph = self.loaded.graph
         costs = [each.settings.cost(graph.n_nodes, graph.n_edges) for each in self.requests]
-        maps = len(self.cells) * map_cost(MapSettings(), graph.n_nodes).seconds
+        widths = (cell.settings.fixed_dimension for cell in self.cells)
+        maps = sum(map_cost(MapSettings(), graph.n_nodes, width).seconds for width in widths)
         # Each run has a second fit, for its hidden links.
         return Cost(2 * sum(cost.seconds for cost in costs) + maps, 2 * max(c.bytes for c in costs))
 
