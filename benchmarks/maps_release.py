@@ -38,11 +38,10 @@ def _old(checkout: str, points: np.ndarray, method: str) -> tuple[float, np.ndar
         return float(printed), np.load(path)
 
 
-def _new(points: np.ndarray, method: str) -> np.ndarray:
+def _named(points: np.ndarray, method: str) -> None:
     reference_map.cache_clear()
     layout = project(points, method, graph=graph("notredame"))
     cluster_captions(graph("notredame"), layout, "coarse")
-    return layout.coords
 
 
 def table() -> str | None:
@@ -51,8 +50,11 @@ def table() -> str | None:
     score, rows = scorer("notredame"), []
     project(score.points[:2000])
     for method in ("tsne", "pca"):
-        runs = [timed(_new, score.points, method), _old(checkout, score.points, method)]
+        seconds, layout = timed(project, score.points, method)
+        runs = [_old(checkout, score.points, method), (seconds, layout.coords)]
         cells = [f"{s:.1f} s, {score.kl(xy, True):.3f}, {score.kept(xy):.3f}" for s, xy in runs]
-        rows.append([PROJECTIONS[method], *cells, f"{runs[1][0] / runs[0][0]:.1f}"])
+        old, named = runs[0][0], timed(_named, score.points, method)[0]
+        ratios = [f"{old / seconds:.1f}", f"{named:.1f} s", f"{old / named:.1f}"]
+        rows.append([PROJECTIONS[method], *cells, *ratios])
     heading = "Seconds, KL at the best scale, neighbours kept"
-    return markdown([heading, "Now", "0.2.0", "Speed-up"], rows)
+    return markdown([heading, "0.2.0", "Now", "Speed-up", "With the graph", "Speed-up"], rows)
