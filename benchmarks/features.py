@@ -188,6 +188,13 @@ def _page(visit: Visit, case: Case) -> Times:
         page.get_by_placeholder("Search in every column").fill("7")
         page.keyboard.press("Enter")
 
+    def sweep() -> None:
+        visit.go_to("Sweep")
+        waiting = page.get_by_text("Choose what to vary on the left")
+        waiting.or_(page.get_by_text(" of 32 runs")).first.wait_for()
+        if waiting.is_visible():  # A quick sweep starts by itself.
+            visit.button("Run sweep").click()
+
     explore = visit.button("Explore it")
     visit.upload(case.folder / "nodes.csv", nodes=True)
     measure("upload to report", lambda: visit.upload(case.edges), explore.wait_for)
@@ -206,10 +213,7 @@ def _page(visit: Visit, case: Case) -> Times:
     if case.n <= _SWEPT_ON_THE_PAGE_UP_TO:
         evaluated = page.locator("button:disabled", has_text="Evaluate")
         measure("Evaluate, 4 methods", lambda: visit.go_to("Evaluate"), evaluated.wait_for)
-        visit.go_to("Sweep")
-        measure(
-            "Sweep, 32 runs", visit.button("Run sweep").click, page.get_by_text("32 of 32").wait_for
-        )
+        measure("Sweep, 32 runs", sweep, page.get_by_text("32 of 32").wait_for)
     if case.n <= _REPEATED_UP_TO:
         visit.open("data").segment("Hypergraph: a column per type").click()
         visit.upload(case.folder / "triples.csv")
