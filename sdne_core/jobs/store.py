@@ -39,7 +39,7 @@ class Store:
     def _evict(self, keep: str) -> None:
         files = [(entry.stat(), entry) for entry in os.scandir(self._folder)]
         sizes = [stat.st_size for stat, _ in files]
-        # However large a run is, its epoch 0 and its embedding fit beside it.
+        # However large a run is, the one before it and their embeddings fit beside it.
         excess = sum(sizes) - max(_MOST_BYTES, 2.9 * max(sizes, default=0))
         for stat, entry in sorted(files, key=lambda file: file[0].st_mtime):
             if excess > 0 and entry.name != keep:

@@ -140,6 +140,9 @@ class Workspace:
         return replace(run, graph=graph, state={})
 
     def _keep(self, request: Train, run: Run, moments: list[Moment], finished: bool) -> None:
+        # A large network's untrained controls would push the run itself out of the store.
+        if run.state and not run.history[-1].epoch and not _is_small(run):
+            return
         bare = replace(run, graph=None)  # type: ignore[arg-type]
         self._store.put(request.key, _Checkpoint(bare, moments, finished))
         self._store.put(f"{request.load.key}-latest", request)
