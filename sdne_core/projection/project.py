@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from sdne_core.errors import InputError
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.graph.labels import Labels
+from sdne_core.machine import release_memory
 from sdne_core.numerics.vectors import normalise
 from sdne_core.projection import divergence, scores
 from sdne_core.projection.affinities import fuzzy_graph, joint_probabilities
@@ -182,6 +183,8 @@ class _Neighbourhoods:
             pairs = divergence.sampled_pairs(index)
         else:
             pairs = divergence.all_pairs(joint(scored, max(scored / 3, 1)))
+        if large and plan.k:
+            release_memory()  # The links are the peak, so what the search left goes first.
         links = None
         if plan.projection == "tsne":
             links = joint(plan.k, plan.perplexity)
