@@ -61,7 +61,9 @@ def _scikit_learn(points: np.ndarray, steps: int | None) -> np.ndarray:
 def _intelex(points: np.ndarray, steps: int | None) -> np.ndarray:
     from sklearnex.manifold import TSNE
 
-    return TSNE(n_jobs=-1, random_state=0, max_iter=steps or 1000).fit_transform(points)
+    # From its default start, release 2026.2 crashes the process on BlogCatalog and on GitHub.
+    tsne = TSNE(n_jobs=-1, random_state=0, max_iter=steps or 1000, init="random")
+    return tsne.fit_transform(points)
 
 
 def _manifolds(points: np.ndarray, steps: int | None) -> np.ndarray:
