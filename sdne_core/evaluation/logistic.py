@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.optimize import minimize
 
+from sdne_core.numerics.threads import single_blas_thread
+
 
 def fit_logistic(features: np.ndarray, members: np.ndarray) -> np.ndarray:
     """(d + 1, classes) weights, the last row the intercepts, for (n, classes) 0/1 `members`.
@@ -33,5 +35,7 @@ def fit_logistic(features: np.ndarray, members: np.ndarray) -> np.ndarray:
 
     start = np.outer(axes[-1], np.log(rates / (1 - rates))) / scale
     options = {"ftol": 1e-7, "gtol": 1e-3, "maxcor": 5}
-    best = minimize(objective, start.ravel(), jac=True, method="L-BFGS-B", options=options)
+    # numpy and scipy each have BLAS threads. Taking turns, they spin and cost ten times the work.
+    with single_blas_thread():
+        best = minimize(objective, start.ravel(), jac=True, method="L-BFGS-B", options=options)
     return axes @ (best.x.reshape(scale.shape) * scale)
