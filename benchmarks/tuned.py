@@ -112,7 +112,7 @@ def table() -> str:
         "alpha=0.05 beta=2 epochs=60",
         "beta=2 dimension=256 epochs=36",
     )
-    news = ("alpha=0.5", "alpha=10", "alpha=1 nu=100", "alpha=100")
+    news = ("alpha=0.5", "alpha=10", "alpha=1 nu=100", "alpha=100", f"alpha=100 {_FULL_RATE}")
     experiments = [
         ("BlogCatalog micro-F1, 50% for training", _blog_f1(0.5), blog),
         ("BlogCatalog micro-F1, 90% for training", _blog_f1(0.9), blog),
