@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 LONG_SECONDS = 8
 _USABLE_MEMORY = 0.8
 # What a job takes whatever its size, such as the blocks in which it is scored.
-BASE_BYTES = 50e6
+BASE_BYTES = 90e6
 # Every map's scores need this many neighbours of each node.
 _SCORED_NEIGHBOURS = 90
 _USUAL_WIDTH = 128
@@ -62,7 +62,7 @@ def map_cost(settings: "MapSettings", n_nodes: int, dimension: int | None = None
         tsne = (1e-5 + 2e-7 * neighbours) * min(max(3e5 / n_nodes, 1), 2.5)
         layout = {"tsne": tsne, "umap": 1e-5 + 6e-7 * links, "pca": 0}
         held = {"tsne": 1.5 * settings.perplexity, "umap": 2 * links, "pca": 0}[projection]
-        seconds = (2e-5 * wider + layout[projection]) * n_nodes
+        seconds = (2e-5 + 3e-5 * (wider - 1) + layout[projection]) * n_nodes
         return Cost(axes.seconds + seconds, memory + (2200 + 48 * held) * n_nodes)
     layout = {"tsne": 4e-5 + 7e-7 * neighbours, "umap": 3e-5 + 1e-6 * links, "pca": 2e-5}
     seconds = (2e-9 * wider * n_nodes + layout[projection]) * n_nodes
