@@ -6,6 +6,7 @@ from sdne_core.evaluation.scores import SCORES, shared_scores
 from sdne_core.graph import Graph, Hypergraph
 from sdne_core.settings.base import Settings
 from sdne_core.settings.declaration import Method
+from sdne_core.settings.maps import PROJECTIONS
 
 Scores = Mapping[str, float]
 _CARDS = (
@@ -23,6 +24,7 @@ _CONTROL_HELP = {
     "random": "with random weights",
     "start": "at the start that training sets out from",
 }
+_SAMPLED = " A card samples a large graph, so Evaluate's score can differ a little."
 _VISIBLE, _WORTH_SAYING = 0.0005, 0.005
 
 
@@ -68,6 +70,7 @@ def score_cards(
             + f'<div class="score-start">{below or "of the map"}</div>' * bool(controls)
             + f'<div class="score-help">{kind.help} The arrow is the change from the previous run.'
             + f" With no training it is {untrained}." * bool(known)
+            + _SAMPLED * (bool(kind.better) and not kind.of_map)
             + "</div></div>"
         )
     return f'<div class="scores">{"".join(cards)}</div>'
@@ -105,7 +108,10 @@ def change_sentence(
 def _changes(old: Settings, new: Settings) -> list[str]:
     if type(old) is not type(new):
         return ["Another method"]
-    was, now = old.text(), new.text()
+    was, now = (
+        {name: PROJECTIONS.get(text, text) for name, text in each.text().items()}
+        for each in (old, new)
+    )
     return [
         "Trained further" if name == "changes" else f"{spec.label} {was[name]} → {now[name]}"
         for name, spec in new.specs().items()

@@ -6,6 +6,7 @@ from sdne_core.evaluation.scores import SCORES
 from sdne_core.figures.cards import change_sentence
 from sdne_core.figures.sliders import response_curve
 from sdne_core.jobs.job import Lane
+from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SDNESettings
 from sdne_ui.state.responses import Responses
 
@@ -50,6 +51,8 @@ def test_the_sentence_is_made_of_the_measured_numbers():
         "ν 3 → 30: hidden links stayed near 0.40, and decoder MAP fell from 0.900 to 0.850."
     )
     assert change_sentence(keys, changed, before, {}) == ""
+    redrawn = [(MapSettings(), MapSettings(projection="umap"))]
+    assert change_sentence(keys, redrawn, before, now).startswith("Projection t-SNE → UMAP: ")
 
 
 def test_cards_tell_random_weights_the_start_and_training_apart(new_tab):
