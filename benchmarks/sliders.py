@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
@@ -38,12 +39,16 @@ def _curves_and_prepared_stop(visit: Visit, seed: int) -> tuple[float, float]:
     return curves, visit.page.wait_for_function("window.took", polling=250).json_value()
 
 
-def _unprepared(visit: Visit, seed: int) -> float:
+def _unprepared(visit: Visit, seed: int) -> dict[str, float]:
     """In a tab that is in front, the move comes while the curves are being filled in."""
     visit.server.wait_until_idle()
     visit.open(f"?seed={seed}").finished()
     time.sleep(2)
-    return move_slider(visit, "ν", "Home", from_idle=False)["scored"]
+    return move_slider(visit, "ν", "Home", from_idle=False)
+
+
+def _typical(moves: Sequence[dict[str, float]]) -> str:
+    return "; ".join(f"{median(move[key] for move in moves):.2f} s" for key in ("drawn", "scored"))
 
 
 def table() -> str:
@@ -53,12 +58,11 @@ def table() -> str:
         waits = [_curves_and_prepared_stop(front, seed) for seed in _SEEDS]
         pairs = []
         for seed in _SEEDS:
-            preparing = _unprepared(front, 100 * seed)
+            move = _unprepared(front, 100 * seed)
             front.open("data")
-            pairs.append((preparing, _unprepared(behind, 100 * seed + 50)))
-    (curves, prepared), (preparing, alone) = (
-        map(median, zip(*each, strict=True)) for each in (waits, pairs)
-    )
+            pairs.append((move, _unprepared(behind, 100 * seed + 50)))
+    curves, prepared = map(median, zip(*waits, strict=True))
+    preparing, alone = map(_typical, zip(*pairs, strict=True))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "class.html"
         seconds, _ = timed(main, ["class-page", "airports", "--out", str(path)])
@@ -66,11 +70,8 @@ def table() -> str:
     rows = [
         ["From the scored map to all three curves", f"{curves:.1f} s"],
         ["From the handle to a prepared stop on screen", f"{prepared:.3f} s"],
-        [
-            "To the scored map of an unprepared stop, while others are being prepared",
-            f"{preparing:.2f} s",
-        ],
-        ["The same while nothing is being prepared", f"{alone:.2f} s"],
+        ["To the scored map of an unprepared stop; and to its hidden links", alone],
+        ["The same while other stops are being prepared", preparing],
         ["`sdne class-page airports`", f"{seconds:.0f} s, {size:.1f} MB"],
     ]
     return markdown(["Airports, medians of five", "Measured"], rows)
