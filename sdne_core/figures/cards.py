@@ -108,15 +108,19 @@ def change_sentence(
 def _changes(old: Settings, new: Settings) -> list[str]:
     if type(old) is not type(new):
         return ["Another method"]
-    was, now = (
-        {name: PROJECTIONS.get(text, text) for name, text in each.text().items()}
-        for each in (old, new)
-    )
+    was, now = _shown(old), _shown(new)
     return [
         "Trained further" if name == "changes" else f"{spec.label} {was[name]} → {now[name]}"
         for name, spec in new.specs().items()
         if was[name] != now[name] and (name != "changes" or now[name])
     ]
+
+
+def _shown(settings: Settings) -> dict[str, str]:
+    return {
+        name: PROJECTIONS[text] if name == "projection" else text
+        for name, text in settings.text().items()
+    }
 
 
 def _text(value: float | None, digits: int = 3) -> str:

@@ -46,7 +46,8 @@ class Cost:
             ),
             f"{ceil(self.seconds)} s",
         )
-        return f"about {time}" + (f" and {self.bytes / 1e9:.1f} GB" if self.bytes >= 1e8 else "")
+        memory = f" and {self.bytes / 1e9:.1f} GB" if self.bytes >= 2 * BASE_BYTES else ""
+        return f"about {time}{memory}"
 
 
 def map_cost(settings: "MapSettings", n_nodes: int, dimension: int | None = None) -> Cost:

@@ -8,6 +8,7 @@ from sdne_core.figures.sliders import response_curve
 from sdne_core.jobs.job import Lane
 from sdne_core.settings.maps import MapSettings
 from sdne_core.settings.sdne import SDNESettings
+from sdne_core.settings.vectors import VectorSettings
 from sdne_ui.state.responses import Responses
 
 
@@ -53,6 +54,8 @@ def test_the_sentence_is_made_of_the_measured_numbers():
     assert change_sentence(keys, changed, before, {}) == ""
     redrawn = [(MapSettings(), MapSettings(projection="umap"))]
     assert change_sentence(keys, redrawn, before, now).startswith("Projection t-SNE → UMAP: ")
+    given = [(VectorSettings(vectors="tsne"), VectorSettings(vectors="umap"))]
+    assert "tsne → umap: " in change_sentence(keys, given, before, now)
 
 
 def test_cards_tell_random_weights_the_start_and_training_apart(new_tab):
